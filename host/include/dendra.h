@@ -1,0 +1,354 @@
+/* libdendra: train dendritic classifiers and run them on a CPU, in simulation or on an FPGA.
+ *
+ * A call that can fail returns a status and, on failure, writes one line into its last argument,
+ * which may be NULL. A handle comes back through an out-parameter, NULL on failure, and its release
+ * function accepts NULL. Other arguments are borrowed for the call unless it says otherwise.
+ * Text is UTF-8. The library has no global state, never prints and ignores the locale.
+ * Threads may share a model or a table; any other handle serves one thread at a time.
+ */
+#ifndef DENDRA_H
+#define DENDRA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+#pragma GCC visibility push(default)
+
+#define DENDRA_VERSION "0.1.0"
+
+/* Input past a limit is refused with DENDRA_ELIMIT. */
+enum {
+  DENDRA_MAX_FEATURES = 32768,
+  DENDRA_MAX_CLASSES = 4096, /* hidden neurons included */
+  DENDRA_MAX_DENDRITES = 1 << 20,
+  DENDRA_MAX_PAIRS = 1 << 22,
+  DENDRA_MAX_NODES = 1 << 20,
+  DENDRA_MAX_CELL_BYTES = 65536,
+  DENDRA_MAX_MODEL_BYTES = 256 << 20,
+  DENDRA_MAX_THREADS = 256
+};
+
+/* ---- Errors and progress ---- */
+
+typedef enum {
+  DENDRA_OK,
+  DENDRA_EINVAL,    /* a wrong argument */
+  DENDRA_ENOMEM,    /* out of memory */
+  DENDRA_EIO,       /* a file cannot be read or written */
+  DENDRA_EFORMAT,   /* a table or model is malformed */
+  DENDRA_ELIMIT,    /* past a limit of the library or the device */
+  DENDRA_EDEVICE,   /* the device is absent or faulty */
+  DENDRA_ETIMEOUT,  /* the device did not answer by its deadline */
+  DENDRA_ECANCELLED /* the monitor asked to stop */
+} dendra_status;
+
+typedef struct {
+  char message[512];
+} dendra_error;
+
+/* Watches a long call. Either function may be NULL; both run on the calling thread. */
+typedef struct {
+  int (*progress)(void *user, double done); /* done is 0 to 1; non-zero cancels the call */
+  void (*note)(void *user, const char *text); /* one line that the user should see */
+  void *user;
+} dendra_monitor;
+
+const char *dendra_version(void);
+const char *dendra_status_name(dendra_status status);
+
+/* ---- Rows ---- */
+
+typedef enum {
+  DENDRA_DOUBLES,
+  DENDRA_FLOATS,
+  DENDRA_CODES /* uint8_t, as dendra_encode gives them */
+} dendra_format;
+
+/* A view of the caller's matrix. NaN is a missing value. A category is its index in the list of
+ * its feature's categories. */
+typedef struct {
+  const void *data;
+  dendra_format format;
+  size_t count, columns;
+  ptrdiff_t row_stride, column_stride; /* in bytes; both 0 for packed rows, one after another */
+} dendra_rows;
+
+/* ---- Models ---- */
+
+typedef struct dendra_model dendra_model; /* immutable */
+
+typedef enum { DENDRA_ENGINE_ARRAY, DENDRA_ENGINE_TREE } dendra_engine;
+
+typedef struct {
+  dendra_engine engine;
+  const char *method; /* its trainer, or "typed" */
+  const char *label;  /* the column that it was trained to predict, or NULL */
+  size_t features, used_features, classes, hidden_neurons, dendrites, pairs, nodes;
+  bool exact_scores; /* false when only a score's sign has meaning, so no memberships exist */
+} dendra_model_info;
+
+dendra_status dendra_model_load(const char *path, dendra_model **out, dendra_error *err);
+/* Replaces the file whole, or leaves it as it was. */
+dendra_status dendra_model_save(const dendra_model *model, const char *path, dendra_error *err);
+/* The same file, in memory. Release *text with dendra_text_free. */
+dendra_status dendra_model_parse(const char *text, size_t size, dendra_model **out,
+                                 dendra_error *err);
+dendra_status dendra_model_print(const dendra_model *model, char **text, dendra_error *err);
+void dendra_text_free(char *text);
+/* A device or queue that holds the model keeps it alive. */
+void dendra_model_free(dendra_model *model);
+
+/* Names live as long as the model; an index past the end gives NULL. */
+dendra_model_info dendra_model_get_info(const dendra_model *model);
+const char *dendra_model_feature_name(const dendra_model *model, size_t feature);
+const char *dendra_model_class_name(const dendra_model *model, size_t class_index);
+const char *dendra_model_category_name(const dendra_model *model, size_t feature, size_t category);
+/* The value that stands for a word in a row; infinity, which is rejected, for an unknown word. */
+double dendra_model_category_value(const dendra_model *model, size_t feature, const char *word);
+
+/* Writes rows->count x features codes. A far-out or missing value has a code of its own, so
+ * classifying the codes gives the same answers as classifying the values. */
+dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,
+                            dendra_error *err);
+
+/* ---- Networks in the user's own units ---- */
+
+typedef struct {
+  const char *name;
+  double alpha; /* the unit in which margins are measured; 0 means 1 */
+} dendra_feature;
+
+typedef struct {
+  size_t input;  /* a feature, or feature_count + n for the output of hidden neuron n */
+  double lo, hi; /* -INFINITY and INFINITY for an unused synapse */
+} dendra_bound;
+
+typedef struct {
+  const dendra_bound *bounds;
+  size_t bound_count;
+  bool inhibitory; /* response -1 */
+  bool join_max;   /* joins a fold by max, not min */
+} dendra_dendrite;
+
+typedef struct {
+  const char *name;
+  const dendra_dendrite *dendrites;
+  size_t dendrite_count;
+  bool inhibitory; /* response -1 */
+  bool votes;      /* a voting soma, not a fold */
+  bool strict;     /* fires above 0, not from 0 */
+  bool hidden;     /* gives no class; later neurons may bound its 0/1 output */
+  double threshold;
+} dendra_neuron;
+
+typedef struct {
+  const dendra_feature *features;
+  size_t feature_count;
+  const dendra_neuron *neurons;
+  size_t neuron_count;
+} dendra_network;
+
+/* Compiles a network as a typed model file is compiled: which folds fire is exact. */
+dendra_status dendra_model_build(const dendra_network *network, dendra_model **out,
+                                 dendra_error *err);
+/* The boxes of any dendrite model, in the user's units. *out borrows the model's names. */
+dendra_status dendra_model_describe(const dendra_model *model, dendra_network **out,
+                                    dendra_error *err);
+void dendra_network_free(dendra_network *network);
+/* Says why one row gets its answer. Release *text with dendra_text_free. */
+dendra_status dendra_explain(const dendra_model *model, const dendra_rows *rows, size_t row,
+                             char **text, dendra_error *err);
+
+/* ---- Tables ---- */
+
+typedef struct dendra_table dendra_table;   /* labelled rows in memory, for training */
+typedef struct dendra_reader dendra_reader; /* a file of any length, read for one model */
+
+/* All zero gives the defaults. */
+typedef struct {
+  const char *label;         /* default: the last column */
+  const char *const *ignore; /* columns to drop */
+  size_t ignore_count;
+  bool want_labels; /* a reader fails without a label column, and reports each row's label */
+  unsigned threads; /* 0: every core */
+  dendra_monitor monitor;
+} dendra_table_options;
+
+/* A path of "-" is standard input. options may be NULL. */
+dendra_status dendra_table_read(const char *path, const dendra_table_options *options,
+                                dendra_table **out, dendra_error *err);
+/* labels[row] indexes class_names; feature_names may be NULL. The table copies the labels and
+ * names, and borrows the values, doubles or floats, until it is released. */
+dendra_status dendra_table_wrap(const dendra_rows *rows, const char *const *feature_names,
+                                const uint32_t *labels, const char *const *class_names,
+                                size_t class_count, dendra_table **out, dendra_error *err);
+/* Declares that a wrapped column holds indices into these words. */
+dendra_status dendra_table_set_categories(dendra_table *table, size_t column,
+                                          const char *const *words, size_t count,
+                                          dendra_error *err);
+dendra_rows dendra_table_rows(const dendra_table *table);
+void dendra_table_free(dendra_table *table);
+
+/* Valid until the reader's next call. */
+typedef struct {
+  dendra_rows rows;          /* the model's features, in the model's order; none at the end */
+  const char *const *labels; /* with want_labels: one a row, NULL where it has none */
+} dendra_batch;
+
+/* The reader borrows the model until it is closed. */
+dendra_status dendra_reader_open(const char *path, const dendra_model *model,
+                                 const dendra_table_options *options, dendra_reader **out,
+                                 dendra_error *err);
+/* Waits for at least one row, and gives those that have arrived. */
+dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, dendra_error *err);
+void dendra_reader_close(dendra_reader *reader);
+
+/* ---- Training ---- */
+
+#define DENDRA_REJECT_OFF (-1.0)
+
+typedef struct {
+  const char *method; /* vote, lattice, elimination, merging, tree or tree-polished */
+  size_t pairs;       /* vote, lattice: the model's size; 0 suits the table */
+  const char *board;  /* fit this board in one pass; NULL for none */
+  double reject;      /* vote, lattice: the share of ordinary rows to reject, or DENDRA_REJECT_OFF */
+  int epsilon;        /* merging: how far, in codes, a box may lie from its rows; -1 for no limit */
+  unsigned leaves;    /* trees: leaves a tree; 0 suits the table */
+  const char *shape;  /* trees: nested column names, such as "((a b) c)"; NULL builds one */
+  unsigned epochs;    /* passes over the table; 0 suits the method and the table */
+  double decay;       /* tree-polished: weight decay; negative suits the table */
+  uint64_t seed;
+  unsigned threads; /* 0: every core. The model does not depend on it */
+  dendra_monitor monitor;
+} dendra_train_options;
+
+dendra_train_options dendra_train_defaults(void);
+/* The methods in turn, then NULL. */
+const char *dendra_method_name(size_t index);
+/* The same table and options give the same model. options may be NULL. */
+dendra_status dendra_train(const dendra_table *table, const dendra_train_options *options,
+                           dendra_model **out, dendra_error *err);
+
+/* ---- Devices ---- */
+
+typedef struct dendra_device dendra_device;
+
+/* All zero gives the defaults. */
+typedef struct {
+  unsigned threads;     /* cpu: 0 uses every core on large batches */
+  unsigned timeout_ms;  /* sim, ftdi: fail after this long without progress; 0 means 2000 */
+  const char *waveform; /* sim: write the signals to this file */
+  uint64_t stall_seed;  /* sim: non-zero pauses both byte streams at random */
+  dendra_monitor monitor; /* kept until the device is closed */
+} dendra_device_options;
+
+typedef struct {
+  int32_t score;    /* of the nearest class */
+  uint16_t nearest; /* the best class, rejected or not */
+  bool accepted;    /* false means "none of these" */
+} dendra_answer;
+
+/* name is cpu (or NULL), ref, sim, sim:BOARD, ftdi or ftdi:SPEC. options may be NULL. */
+dendra_status dendra_device_open(const char *name, const dendra_device_options *options,
+                                 dendra_device **out, dendra_error *err);
+/* A model that the device refuses leaves the previous one loaded. */
+dendra_status dendra_device_load(dendra_device *device, const dendra_model *model,
+                                 dendra_error *err);
+void dendra_device_close(dendra_device *device);
+
+/* Writes one answer a row and, unless scores is NULL, rows->count x classes scores. Every device
+ * gives the same bits. Call it again and again to stream any number of rows. */
+dendra_status dendra_classify(dendra_device *device, const dendra_rows *rows,
+                              dendra_answer *answers, int32_t *scores, dendra_error *err);
+/* How many leading rows the last dendra_classify answered; after a failure they are still good. */
+size_t dendra_device_answered(const dendra_device *device);
+
+/* Both turn count rows of dendra_classify's output into count x classes values from 0 to 1.
+ * Memberships are the fuzzy outputs (for trees, the probabilities), and fail without exact_scores.
+ * Probabilities are the trainer's softmax, and sum to 1. */
+dendra_status dendra_memberships(const dendra_model *model, const dendra_answer *answers,
+                                 const int32_t *scores, size_t count, double *out,
+                                 dendra_error *err);
+void dendra_probabilities(const dendra_model *model, const int32_t *scores, size_t count,
+                          double *out);
+
+typedef struct {
+  double cycles_per_row;   /* in a steady stream, with the link never the limit */
+  uint64_t latency_cycles; /* a lone row, from its first byte in to its answer's last byte out */
+  double clock_hz;         /* the board's constrained clock; 0 for the roomy simulator */
+} dendra_timing;
+
+/* Counts the engine's clock cycles for the loaded model. DENDRA_EINVAL unless it is simulated. */
+dendra_status dendra_device_timing(dendra_device *device, dendra_timing *out, dendra_error *err);
+
+/* ---- Serving rows without blocking ---- */
+
+/* Runs a device on a thread of its own. Any threads may share a queue. */
+typedef struct dendra_queue dendra_queue;
+
+typedef struct {
+  uint64_t row;   /* counts submitted rows from 0 */
+  uint64_t model; /* counts successful dendra_queue_load calls; 0 is the device's own model */
+  dendra_answer answer;
+} dendra_result;
+
+/* The device must hold a model, and belongs to the queue until that is closed. capacity is the
+ * most rows that may be submitted and not yet collected. */
+dendra_status dendra_queue_open(dendra_device *device, size_t capacity, dendra_queue **out,
+                                dendra_error *err);
+/* Copies as many leading rows as there is room for, and counts them in *taken. */
+dendra_status dendra_queue_submit(dendra_queue *queue, const dendra_rows *rows, size_t *taken,
+                                  dendra_error *err);
+/* Gives results in order, each once, waiting up to wait_ms for the first. After a device fault it
+ * gives the rows that were answered, and then the fault. */
+dendra_status dendra_queue_collect(dendra_queue *queue, dendra_result *results, size_t capacity,
+                                   unsigned wait_ms, size_t *count, dendra_error *err);
+/* This model answers the rows submitted from now on. A refused model changes nothing. */
+dendra_status dendra_queue_load(dendra_queue *queue, const dendra_model *model, dendra_error *err);
+/* Drops the rows that were not collected. */
+void dendra_queue_close(dendra_queue *queue);
+
+/* ---- Boards ---- */
+
+/* The supported boards in turn, then NULL. */
+const char *dendra_board_name(size_t index);
+
+typedef struct {
+  size_t passes;   /* trips of each batch through the engine; 1 when the model fits whole */
+  size_t capacity; /* the pairs, or tree nodes, that the board holds */
+} dendra_fit;
+
+/* DENDRA_ELIMIT, with the limit in the message, when the model cannot run there at all. */
+dendra_status dendra_model_fit(const dendra_model *model, const char *board, dendra_fit *out,
+                               dendra_error *err);
+
+typedef struct {
+  char name[64];  /* for dendra_device_open */
+  char board[32]; /* empty when it did not answer */
+  dendra_engine engine;
+  size_t capacity, features, classes; /* in one pass; capacity is pairs or tree nodes */
+  dendra_status status;               /* whether it can be opened */
+  dendra_error problem;               /* and if not, what to do */
+} dendra_plugged;
+
+/* Describes the FTDI devices on the USB bus. *count may exceed capacity. */
+dendra_status dendra_devices_list(dendra_plugged *list, size_t capacity, size_t *count,
+                                  dendra_error *err);
+
+typedef struct {
+  const char *board; /* whose shape the image is for; NULL picks the smallest that holds it */
+} dendra_export_options;
+
+/* Writes a model into a folder for the embeddable core. options may be NULL. */
+dendra_status dendra_model_export(const dendra_model *model, const char *folder,
+                                  const dendra_export_options *options, dendra_error *err);
+
+#pragma GCC visibility pop
+#ifdef __cplusplus
+}
+#endif
+#endif

@@ -1,0 +1,103 @@
+// The integer model that every device runs. Its makers fill it in and then call model_finish.
+#pragma once
+
+#include <stdatomic.h>
+
+#include "dendra.h"
+
+enum {
+  CODE_MAX = 255,
+  TAU_MAX = 127, // a dendrite's value saturates at plus or minus this
+  NO_LO = -256,  // unused synapses: too far from any code to bind
+  NO_HI = 511,
+  THRESHOLD_MAX = 1 << 28, // leaves room in 32 bits for the largest vote
+  NODE_POP = -1,           // a tree operand that is an earlier node's output
+  NODE_COEFFICIENTS = 6,
+  NODE_SHIFT_MAX = 15,
+  NODE_STACK = 32 // outputs that may wait for their parent
+};
+
+// A value's code is first_code plus the number of cuts at or below it; NaN gets missing_code.
+// The guard: a row is rejected, whatever its scores, when a code lies outside lowest..highest.
+typedef struct {
+  char *name;
+  double *cuts; // finite and never falling; a repeated cut skips a code
+  size_t cut_count;
+  uint8_t first_code, missing_code, lowest, highest;
+  char **categories; // for a column of words: a word's value is its index here
+  size_t category_count;
+  uint32_t *categories_by_name; // set by model_finish
+} model_feature;
+
+// An input is a feature, or feature_count + n for the output of hidden neuron n.
+typedef struct {
+  uint16_t input;
+  int16_t lo, hi; // codes, NO_LO or NO_HI; lo > hi is an empty box
+} model_pair;
+
+typedef struct {
+  uint32_t first_pair, pair_count; // on distinct inputs; with none the margin is TAU_MAX
+  bool inhibitory, join_max;
+} model_dendrite;
+
+// A node of one of Bell's trees. A tree is its nodes in post-order; y pops before x.
+typedef struct {
+  int32_t x, y; // a feature or NODE_POP
+  int16_t k[NODE_COEFFICIENTS];
+  uint8_t shift;
+} model_node;
+
+typedef struct {
+  char *name;
+  uint32_t first_dendrite, dendrite_count;
+  uint32_t first_node, node_count; // in a tree model, which has no dendrites
+  int32_t threshold;
+  bool inhibitory, votes, strict, hidden;
+  uint8_t off_code, on_code; // what later neurons see of a hidden one
+} model_neuron;
+
+struct dendra_model {
+  dendra_engine engine;
+  char *method, *label; // label may be NULL
+  double fuzzy_unit;    // score steps in one alpha; 0 when only a score's sign has meaning
+  double softmax_scale; // turns scores into logits
+
+  model_feature *features;
+  model_neuron *neurons;
+  model_dendrite *dendrites;
+  model_pair *pairs;
+  model_node *nodes;
+  size_t feature_count, neuron_count, dendrite_count, pair_count, node_count;
+
+  // The feature of each slot of the ring, when the dendrites, in order, were fitted to windows of
+  // it. Only a hint to the scheduler: it never changes a result.
+  uint16_t *sequence;
+  size_t sequence_length;
+
+  // Set by model_finish.
+  uint16_t *class_neurons; // the neurons that are not hidden
+  size_t class_count;
+  bool *input_used; // by input: whether any pair or node reads it
+
+  // Private to model.c.
+  size_t neuron_room, dendrite_room, pair_room, node_room;
+  atomic_size_t owners;
+};
+
+static inline size_t model_input_count(const dendra_model *model) {
+  return model->feature_count + model->neuron_count;
+}
+
+// A model of unnamed, unguarded features and no neurons. It frees all that its fields point to.
+dendra_status model_create(const char *method, size_t feature_count, dendra_model **out,
+                           dendra_error *err);
+// Each appends to the last neuron or dendrite, and sets the first_* and *_count fields itself.
+dendra_status model_add_neuron(dendra_model *model, const char *name, model_neuron neuron,
+                               dendra_error *err);
+dendra_status model_add_dendrite(dendra_model *model, model_dendrite dendrite, dendra_error *err);
+dendra_status model_add_pair(dendra_model *model, model_pair pair, dendra_error *err);
+dendra_status model_add_node(dendra_model *model, model_node node, dendra_error *err);
+// Checks all that devices rely on, and derives the rest. It may be called again after a change.
+dendra_status model_finish(dendra_model *model, dendra_error *err);
+// Shares the model; each owner calls dendra_model_free.
+dendra_model *model_retain(const dendra_model *model);

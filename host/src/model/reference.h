@@ -1,0 +1,30 @@
+// The definition of every result. Each other device is tested against it, bit for bit.
+// `inputs` holds a row's codes and has room for model_input_count of them.
+#pragma once
+
+#include "model/model.h"
+
+uint8_t reference_code(const model_feature *feature, double value);
+// Whether the guard lets the row be accepted.
+bool reference_guard(const dendra_model *model, const uint8_t *inputs);
+
+// The distance to the nearest face of the box: positive inside, and saturated.
+int32_t reference_margin(const dendra_model *model, const model_dendrite *dendrite,
+                         const uint8_t *inputs);
+// The soma's total after one more dendrite; index counts the neuron's dendrites from 0.
+int32_t reference_join(const model_neuron *neuron, const model_dendrite *dendrite, size_t index,
+                       int32_t total, int32_t margin);
+
+static inline int32_t reference_score(const model_neuron *neuron, int32_t total) {
+  return (neuron->inhibitory ? -total : total) - neuron->threshold;
+}
+
+static inline bool reference_fires(const dendra_model *model, const model_neuron *neuron,
+                                   int32_t score) {
+  return model->engine == DENDRA_ENGINE_TREE || (neuron->strict ? score > 0 : score >= 0);
+}
+
+// Writes each class's score, and each hidden neuron's output into inputs.
+void reference_scores(const dendra_model *model, uint8_t *inputs, int32_t *scores);
+// The answer before the guard.
+dendra_answer reference_answer(const dendra_model *model, const int32_t *scores);

@@ -1,0 +1,51 @@
+#include "support/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "support/error.h"
+
+// Each of these returns 0 or an errno value.
+static int write_and_close(FILE *file, const void *bytes, size_t size, bool durable) {
+  bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
+                 (!durable || fsync(fileno(file)) == 0);
+  int cause = written ? 0 : errno;
+  return fclose(file) != 0 && written ? errno : cause;
+}
+
+static int write_in_place(const char *path, const void *bytes, size_t size) {
+  FILE *file = fopen(path, "we");
+  return file ? write_and_close(file, bytes, size, false) : errno;
+}
+
+static int write_and_rename(const char *path, const struct stat *old, const void *bytes,
+                            size_t size) {
+  if (old && access(path, W_OK) != 0) return errno;
+  const char *slash = strrchr(path, '/');
+  int folder_length = slash ? (int)(slash - path) + 1 : 0;
+  char temporary[PATH_MAX + 32];
+  snprintf(temporary, sizeof temporary, "%.*s.dendra-%08x", folder_length, path, arc4random());
+  FILE *file = fopen(temporary, "wxe");
+  if (!file) return errno;
+  if (old) fchmod(fileno(file), old->st_mode & ACCESSPERMS);
+  int cause = write_and_close(file, bytes, size, true);
+  if (!cause && rename(temporary, path) != 0) cause = errno;
+  if (cause) unlink(temporary);
+  return cause;
+}
+
+dendra_status file_replace(const char *path, const void *bytes, size_t size, dendra_error *err) {
+  struct stat old;
+  char target[PATH_MAX]; // of a symbolic link, which must survive
+  int cause;
+  if (stat(path, &old) != 0) cause = write_and_rename(path, NULL, bytes, size);
+  else if (!S_ISREG(old.st_mode)) cause = write_in_place(path, bytes, size);
+  else cause = realpath(path, target) ? write_and_rename(target, &old, bytes, size) : errno;
+  return cause ? fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause)) : DENDRA_OK;
+}

@@ -1,0 +1,7 @@
+// Whole files.
+#pragma once
+
+#include "dendra.h"
+
+// Replaces the file whole or leaves it as it was. A device or a pipe is written in place.
+dendra_status file_replace(const char *path, const void *bytes, size_t size, dendra_error *err);

@@ -1,0 +1,21 @@
+// A training table, as the trainers see it.
+#pragma once
+
+#include "dendra.h"
+
+typedef struct {
+  char *name;
+  char **categories; // for a column of words, whose values are indices into it
+  size_t category_count;
+} table_column;
+
+// Has at least one row and one column, and every class has a row.
+struct dendra_table {
+  dendra_rows rows; // doubles or floats, strides written out; NaN where a value is missing
+  table_column *columns;
+  uint32_t *labels;
+  char **class_names;
+  size_t class_count;
+  char *label_name; // NULL when the labels came from no named column
+  void *values;     // what rows points to, unless it is borrowed
+};
