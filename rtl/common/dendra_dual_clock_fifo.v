@@ -1,0 +1,91 @@
+`default_nettype none
+// A queue between two unrelated clocks, of DEPTH words and an output register. All outputs come
+// from registers. A place is free again about four clocks of each side after it was written, so
+// DEPTH 16 passes a word on every clock of the slower side, and 2 or 4 suit a slow stream.
+//
+// It starts empty. To empty it again, hold both resets together for three clocks of each side;
+// from the start of the first reset to the start of the second, the other side sees nonsense.
+module dendra_dual_clock_fifo #(
+  parameter WIDTH = 8,
+  parameter DEPTH = 4  // a power of two, from 2
+) (
+  input  wire             in_clk_i,
+  input  wire             in_rst_i,
+  input  wire             in_valid_i,
+  output wire             in_ready_o,
+  input  wire [WIDTH-1:0] in_data_i,
+  input  wire             out_clk_i,
+  input  wire             out_rst_i,
+  output wire             out_valid_o,
+  input  wire             out_ready_i,
+  output wire [WIDTH-1:0] out_data_o
+);
+  // A pointer counts two laps of the memory, in Gray code alone: no binary twin, no adder.
+  localparam ADDRESS_W = $clog2(DEPTH);
+  localparam [ADDRESS_W:0] LAP = 3 << (ADDRESS_W - 1);  // the bits that one lap inverts
+
+  generate
+    if (DEPTH < 2 || DEPTH != 1 << ADDRESS_W) begin : g_refuse
+      DEPTH_must_be_a_power_of_two refuse ();
+    end
+  endgenerate
+
+  // A step inverts the lowest bit at which the binary count has a 0, or else the top bit.
+  function [ADDRESS_W:0] successor(input [ADDRESS_W:0] pointer);
+    integer b;
+    reg carry, binary;
+    begin
+      carry = 1'b1;
+      for (b = 0; b <= ADDRESS_W; b = b + 1) begin
+        binary       = b < ADDRESS_W && ^(pointer >> b);
+        successor[b] = pointer[b] ^ (carry && !binary);
+        carry        = carry && binary;
+      end
+    end
+  endfunction
+
+  function [ADDRESS_W-1:0] address(input [ADDRESS_W:0] pointer);
+    address = pointer[ADDRESS_W-1:0] ^ (LAP[ADDRESS_W-1:0] & {ADDRESS_W{pointer[ADDRESS_W]}});
+  endfunction
+
+`ifdef YOSYS
+  (* ram_style = DEPTH <= 8 ? "logic" : "auto" *)  // so few words are not worth a block RAM
+`endif
+  reg [WIDTH-1:0] words[0:DEPTH-1];
+  reg [ADDRESS_W:0] write_q = 0, read_q = 0;
+  wire [ADDRESS_W:0] write_seen, read_seen;  // as the other side sees them
+
+  dendra_sync #(.WIDTH(ADDRESS_W + 1)) write_sync (
+    .clk_i(out_clk_i), .async_i(write_q), .sync_o(write_seen));
+  dendra_sync #(.WIDTH(ADDRESS_W + 1)) read_sync (
+    .clk_i(in_clk_i), .async_i(read_q), .sync_o(read_seen));
+
+  reg room_q = 1'b0;
+  wire push = in_valid_i && room_q;
+  wire [ADDRESS_W:0] write_d = push ? successor(write_q) : write_q;
+
+  always @(posedge in_clk_i) begin
+    // Writing a free place does no harm, and keeps in_valid_i off the write enables.
+    if (room_q) words[address(write_q)] <= in_data_i;
+    write_q <= in_rst_i ? 0 : write_d;
+    room_q  <= !in_rst_i && write_d != (read_seen ^ LAP);
+  end
+
+  reg stored_q = 1'b0, out_valid_q = 1'b0;
+  reg [WIDTH-1:0] out_data_q;
+  wire advance = !out_valid_q || out_ready_i;
+  wire pop = stored_q && advance;
+  wire [ADDRESS_W:0] read_d = pop ? successor(read_q) : read_q;
+
+  always @(posedge out_clk_i) begin
+    if (advance) out_data_q <= words[address(read_q)];
+    read_q      <= out_rst_i ? 0 : read_d;
+    stored_q    <= !out_rst_i && read_d != write_seen;
+    out_valid_q <= !out_rst_i && (stored_q || !advance);
+  end
+
+  assign in_ready_o  = room_q;
+  assign out_valid_o = out_valid_q;
+  assign out_data_o  = out_data_q;
+endmodule
+`default_nettype wire

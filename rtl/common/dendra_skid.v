@@ -1,0 +1,35 @@
+`default_nettype none
+// Cuts every timing path of a stream: valid, data and ready all come from registers.
+// It passes a word a clock, one clock late.
+module dendra_skid #(
+  parameter WIDTH = 8
+) (
+  input  wire             clk_i,
+  input  wire             rst_i,
+  input  wire             in_valid_i,
+  output wire             in_ready_o,
+  input  wire [WIDTH-1:0] in_data_i,
+  output wire             out_valid_o,
+  input  wire             out_ready_i,
+  output wire [WIDTH-1:0] out_data_o
+);
+  reg             out_valid_q = 1'b0;
+  reg [WIDTH-1:0] out_data_q;
+  reg             spare_free_q = 1'b1;
+  reg [WIDTH-1:0] spare_data_q;  // catches the word that is on its way when the output stalls
+
+  wire advance = !out_valid_q || out_ready_i;
+  wire offered = in_valid_i || !spare_free_q;
+
+  always @(posedge clk_i) begin
+    if (spare_free_q) spare_data_q <= in_data_i;
+    if (advance) out_data_q <= spare_free_q ? in_data_i : spare_data_q;
+    out_valid_q  <= !rst_i && (offered || !advance);
+    spare_free_q <= rst_i || advance || !offered;
+  end
+
+  assign in_ready_o  = spare_free_q;
+  assign out_valid_o = out_valid_q;
+  assign out_data_o  = out_data_q;
+endmodule
+`default_nettype wire
