@@ -19,3 +19,9 @@ struct dendra_table {
   char *label_name; // NULL when the labels came from no named column
   void *values;     // what rows points to, unless it is borrowed
 };
+
+// What a column without a name is called: column1, column2 and so on.
+typedef struct {
+  char text[32];
+} table_name;
+table_name table_default_name(size_t column);

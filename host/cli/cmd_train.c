@@ -1,0 +1,97 @@
+// dendra train: a table in, a model file out.
+#include <errno.h>
+#include <libgen.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { MOST_EPSILON = 255, MOST_EPOCHS = 1000000 };
+
+static const char *output, *method, *label, *pairs, *board, *reject, *epsilon, *leaves, *shape,
+    *epochs, *decay, *seed, *threads;
+static const char **ignore;
+
+static struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0, "the model file to write", "MODEL.json"},
+    {"method", 0, POPT_ARG_STRING, &method, 0,
+     "vote (default), lattice, elimination, merging, tree or tree-polished", "NAME"},
+    {"label", 0, POPT_ARG_STRING, &label, 0, "the column to predict (default: the last)", "COLUMN"},
+    {"ignore", 0, POPT_ARG_ARGV, &ignore, 0, "columns not to learn from", "COLUMN,..."},
+    {"pairs", 0, POPT_ARG_STRING, &pairs, 0, "the model's size (default: suits the table)", "N"},
+    {"board", 0, POPT_ARG_STRING, &board, 0, "fit this board in one pass", "NAME"},
+    {"reject", 0, POPT_ARG_STRING, &reject, 0,
+     "the share of ordinary rows that may be rejected (default: 0.005)", "RATE|off"},
+    {"epsilon", 0, POPT_ARG_STRING, &epsilon, 0,
+     "merging: how far, in codes, a box may lie from its rows", "N"},
+    {"leaves", 0, POPT_ARG_STRING, &leaves, 0, "trees: leaves in each tree", "N"},
+    {"shape", 0, POPT_ARG_STRING, &shape, 0, "trees: nested columns, as in '((a b) c)'", "TREE"},
+    {"epochs", 0, POPT_ARG_STRING, &epochs, 0, "passes over the table", "N"},
+    {"decay", 0, POPT_ARG_STRING, &decay, 0, "tree-polished: weight decay", "RATE"},
+    {"seed", 0, POPT_ARG_STRING, &seed, 0, "the same seed gives the same model", "N"},
+    {"threads", 0, POPT_ARG_STRING, &threads, 0, "threads to use (default: every core)", "N"},
+    POPT_TABLEEND};
+
+static dendra_train_options read_options(void) {
+  if (!output) cli_usage_error("name the model file with -o MODEL.json");
+  if (pairs && board) cli_usage_error("--pairs and --board both set the size; give one");
+  cli_check_choice("--method", method, dendra_method_name);
+  cli_check_choice("--board", board, dendra_board_name);
+  dendra_train_options train = dendra_train_defaults();
+  if (method) train.method = method;
+  if (epsilon) train.epsilon = (int)cli_integer("--epsilon", epsilon, 0, MOST_EPSILON, 0);
+  if (reject && !strcmp(reject, "off")) train.reject = DENDRA_REJECT_OFF;
+  else train.reject = cli_real("--reject", reject, 0, 1, train.reject);
+  train.board = board;
+  train.shape = shape;
+  train.pairs = cli_integer("--pairs", pairs, 1, DENDRA_MAX_PAIRS, train.pairs);
+  train.leaves = cli_integer("--leaves", leaves, 2, DENDRA_MAX_NODES, train.leaves);
+  train.epochs = cli_integer("--epochs", epochs, 1, MOST_EPOCHS, train.epochs);
+  train.decay = cli_real("--decay", decay, 0, 1, train.decay);
+  train.seed = cli_integer("--seed", seed, 0, UINT64_MAX, train.seed);
+  train.threads = cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, train.threads);
+  train.monitor = cli_monitor("training");
+  return train;
+}
+
+// A mistyped folder should not cost a whole training run.
+static dendra_status check_output(dendra_error *err) {
+  if (access(output, W_OK) == 0) return DENDRA_OK;
+  if (errno == ENOENT && access(dirname(strdupa(output)), W_OK) == 0) return DENDRA_OK;
+  return fail(err, DENDRA_EIO, "%s: cannot write: %s", output, strerror(errno));
+}
+
+static void report(const dendra_model *model, size_t rows) {
+  dendra_model_info info = dendra_model_get_info(model);
+  bool tree = info.engine == DENDRA_ENGINE_TREE;
+  cli_note("wrote %s (%s; rows %zu, features %zu, classes %zu, %s %zu)", output, info.method, rows,
+           info.features, info.classes, tree ? "nodes" : "pairs", tree ? info.nodes : info.pairs);
+}
+
+static dendra_status run(const char *const *operands, dendra_error *err) {
+  dendra_train_options train = read_options();
+  cli_check_distinct(output, operands[0]);
+  TRY(check_output(err));
+  dendra_table_options reading = {
+      .label = label, .ignore = ignore, .threads = train.threads, .monitor = cli_monitor(NULL)};
+  while (ignore && ignore[reading.ignore_count]) reading.ignore_count++;
+
+  dendra_table *table;
+  TRY(dendra_table_read(operands[0], &reading, &table, err));
+  dendra_model *model;
+  dendra_status status = dendra_train(table, &train, &model, err);
+  if (status == DENDRA_OK) status = monitor_progress(&reading.monitor, 1, err);
+  if (status == DENDRA_OK) status = dendra_model_save(model, output, err);
+  if (status == DENDRA_OK) report(model, dendra_table_rows(table).count);
+  dendra_model_free(model);
+  dendra_table_free(table);
+  return status;
+}
+
+const cli_command train_command = {.name = "train",
+                                   .usage = "DATA.csv -o MODEL.json [OPTION...]",
+                                   .summary = "Learn a model from a table of labelled rows",
+                                   .least_operands = 1,
+                                   .most_operands = 1,
+                                   .options = options,
+                                   .run = run};

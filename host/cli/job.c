@@ -1,0 +1,40 @@
+// What predict, eval and bench open before they start, and close whatever happens.
+#include "cli.h"
+
+static const char *device_name, *threads, *waveform;
+
+struct poptOption cli_device_options[] = {
+    {"device", 'd', POPT_ARG_STRING, &device_name, 0,
+     "cpu (default), ref, sim, sim:BOARD, ftdi or ftdi:SPEC", "DEVICE"},
+    {"threads", 0, POPT_ARG_STRING, &threads, 0, "threads to use (default: every core)", "N"},
+    {"waveform", 0, POPT_ARG_STRING, &waveform, 0, "write a simulator's signals here", "FILE"},
+    POPT_TABLEEND};
+
+static dendra_status open_job(cli_job *job, const char *model_path, const char *data_path,
+                              const dendra_table_options *table, dendra_error *err) {
+  cli_check_distinct(waveform, model_path);
+  cli_check_distinct(waveform, data_path);
+  dendra_device_options device = {
+      .threads = table->threads, .waveform = waveform, .monitor = table->monitor};
+  TRY(dendra_model_load(model_path, &job->model, err));
+  job->info = dendra_model_get_info(job->model);
+  dendra_status status = dendra_device_open(job->device_name, &device, &job->device, err);
+  if (status == DENDRA_EINVAL) cli_usage_error("%s", err->message);
+  TRY(status);
+  TRY(dendra_reader_open(data_path, job->model, table, &job->reader, err));
+  return dendra_device_load(job->device, job->model, err);
+}
+
+dendra_status cli_run_job(const char *const *operands, dendra_table_options table,
+                          dendra_status (*work)(const cli_job *job, dendra_error *err),
+                          dendra_error *err) {
+  table.threads = cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, 0);
+  table.monitor = cli_monitor(NULL);
+  cli_job job = {.device_name = device_name ? device_name : "cpu"};
+  dendra_status status = open_job(&job, operands[0], operands[1], &table, err);
+  if (status == DENDRA_OK) status = work(&job, err);
+  dendra_device_close(job.device);
+  dendra_reader_close(job.reader);
+  dendra_model_free(job.model);
+  return status;
+}
