@@ -88,6 +88,10 @@ static inline size_t model_input_count(const dendra_model *model) {
   return model->feature_count + model->neuron_count;
 }
 
+static inline bool model_has_memberships(const dendra_model *model) {
+  return model->fuzzy_unit > 0 || model->engine == DENDRA_ENGINE_TREE;
+}
+
 // A model of unnamed, unguarded features and no neurons. It frees all that its fields point to.
 dendra_status model_create(const char *method, size_t feature_count, dendra_model **out,
                            dendra_error *err);
@@ -101,3 +105,6 @@ dendra_status model_add_node(dendra_model *model, model_node node, dendra_error 
 dendra_status model_finish(dendra_model *model, dendra_error *err);
 // Shares the model; each owner calls dendra_model_free.
 dendra_model *model_retain(const dendra_model *model);
+// Checks that the rows have a known format and one column a feature.
+dendra_status model_check_rows(const dendra_model *model, const dendra_rows *rows,
+                               dendra_error *err);

@@ -49,3 +49,31 @@ dendra_status file_replace(const char *path, const void *bytes, size_t size, den
   else cause = realpath(path, target) ? write_and_rename(target, &old, bytes, size) : errno;
   return cause ? fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause)) : DENDRA_OK;
 }
+
+static int copy_stream(FILE *from, FILE *to, size_t limit) {
+  struct stat about;
+  if (fstat(fileno(from), &about) == 0 && (size_t)about.st_size > limit) return EFBIG;
+  char block[BUFSIZ];
+  for (size_t total = 0, got; (got = fread(block, 1, sizeof block, from));) {
+    if ((total += got) > limit) return EFBIG;
+    if (fwrite(block, 1, got, to) != got) return ENOMEM;
+  }
+  return ferror(from) ? errno : 0;
+}
+
+dendra_status file_read(const char *path, size_t limit, char **bytes, size_t *size,
+                        dendra_error *err) {
+  *bytes = NULL;
+  FILE *file = fopen(path, "re");
+  if (!file) return fail(err, DENDRA_EIO, "%s: cannot read: %s", path, strerror(errno));
+  FILE *memory = open_memstream(bytes, size);
+  int cause = memory ? copy_stream(file, memory, limit) : ENOMEM;
+  if (memory && fclose(memory) != 0) cause = ENOMEM;
+  fclose(file);
+  if (!cause) return DENDRA_OK;
+  free(*bytes);
+  *bytes = NULL;
+  if (cause == EFBIG)
+    return fail(err, DENDRA_ELIMIT, "%s: larger than the limit of %zu bytes", path, limit);
+  return fail(err, DENDRA_EIO, "%s: cannot read: %s", path, strerror(cause));
+}

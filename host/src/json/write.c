@@ -1,0 +1,146 @@
+// Writes a model in its compiled form, one feature, dendrite or node a line.
+#include <stdio.h>
+#include <string.h>
+
+#include "model/model.h"
+#include "support/error.h"
+#include "support/file.h"
+#include "json/network.h"
+
+typedef struct {
+  FILE *out;
+  bool failed;
+} writer;
+
+// These take over the value; a NULL from a failed allocation passes through to put().
+static json_t *appended(json_t *list, json_t *value) {
+  if (json_array_append_new(list, value) == 0) return list;
+  json_decref(list);
+  return NULL;
+}
+
+static json_t *with(json_t *object, const char *key, json_t *value) {
+  if (json_object_set_new(object, key, value) == 0) return object;
+  json_decref(object);
+  return NULL;
+}
+
+static void put(writer *to, const char *before, json_t *value, size_t flags) {
+  fputs(before, to->out);
+  if (json_dumpf(value, to->out, flags) != 0) to->failed = true;
+  json_decref(value);
+}
+
+static const char *input_name(const dendra_model *model, size_t input) {
+  return input < model->feature_count ? model->features[input].name
+                                      : model->neurons[input - model->feature_count].name;
+}
+
+static json_t *feature_json(const model_feature *feature) {
+  json_t *out = json_pack("{ss si si s[ii]}", "name", feature->name, "first_code",
+                          feature->first_code, "missing_code", feature->missing_code, "accepts",
+                          feature->lowest, feature->highest);
+  if (feature->category_count) {
+    json_t *words = json_array();
+    for (size_t i = 0; i < feature->category_count; i++)
+      words = appended(words, json_string(feature->categories[i]));
+    out = with(out, "categories", words);
+  }
+  json_t *cuts = json_array();
+  for (size_t i = 0; i < feature->cut_count; i++)
+    cuts = appended(cuts, json_real(feature->cuts[i]));
+  return with(out, "cuts", cuts);
+}
+
+static json_t *face_json(int bound, int unused) {
+  return bound == unused ? json_null() : json_integer(bound);
+}
+
+static json_t *dendrite_json(const dendra_model *model, const model_dendrite *dendrite) {
+  json_t *bounds = json_object();
+  for (size_t p = 0; p < dendrite->pair_count; p++) {
+    model_pair pair = model->pairs[dendrite->first_pair + p];
+    bounds = with(bounds, input_name(model, pair.input),
+                  json_pack("[oo]", face_json(pair.lo, NO_LO), face_json(pair.hi, NO_HI)));
+  }
+  return json_pack("{so so* ss*}", "bounds", bounds, "response",
+                   dendrite->inhibitory ? json_integer(-1) : NULL, "join",
+                   dendrite->join_max ? "max" : NULL);
+}
+
+static json_t *node_json(const dendra_model *model, const model_node *node) {
+  const int16_t *k = node->k;
+  return json_pack("{ss? ss? s[iiiiii] si}", "x",
+                   node->x == NODE_POP ? NULL : input_name(model, (size_t)node->x), "y",
+                   node->y == NODE_POP ? NULL : input_name(model, (size_t)node->y), "k", k[0], k[1],
+                   k[2], k[3], k[4], k[5], "shift", node->shift);
+}
+
+static json_t *soma_json(const model_neuron *neuron) {
+  json_t *out =
+      json_pack("{ss ss* ss*}", "name", neuron->name, "soma", neuron->votes ? "vote" : NULL,
+                "limiter", neuron->strict ? "strict" : NULL);
+  if (neuron->inhibitory) out = with(out, "response", json_integer(-1));
+  if (neuron->threshold) out = with(out, "threshold", json_integer(neuron->threshold));
+  if (!neuron->hidden) return out;
+  out = with(out, "hidden", json_true());
+  return with(out, "codes", json_pack("[ii]", neuron->off_code, neuron->on_code));
+}
+
+static void put_neuron(writer *to, const dendra_model *model, size_t n) {
+  const model_neuron *neuron = &model->neurons[n];
+  put(to, n ? ",\n  {" : "\n  {", soma_json(neuron), JSON_EMBED);
+  fputs(neuron->node_count ? ", \"nodes\": [" : ", \"dendrites\": [", to->out);
+  for (size_t i = 0; i < neuron->node_count + neuron->dendrite_count; i++) {
+    json_t *part = neuron->node_count
+                       ? node_json(model, &model->nodes[neuron->first_node + i])
+                       : dendrite_json(model, &model->dendrites[neuron->first_dendrite + i]);
+    put(to, i ? ",\n   " : "\n   ", part, JSON_COMPACT);
+  }
+  fputs("]}", to->out);
+}
+
+static void put_model(writer *to, const dendra_model *model) {
+  put(to, "{",
+      json_pack("{si ss ss* sf sf}", "dendra", FORMAT_VERSION, "method", model->method, "label",
+                model->label, "fuzzy_unit", model->fuzzy_unit, "softmax_scale",
+                model->softmax_scale),
+      JSON_EMBED);
+  for (size_t f = 0; f < model->feature_count; f++)
+    put(to, f ? ",\n  " : ",\n \"features\": [\n  ", feature_json(&model->features[f]),
+        JSON_COMPACT);
+  fputs("],\n \"neurons\": [", to->out);
+  for (size_t n = 0; n < model->neuron_count; n++) put_neuron(to, model, n);
+  fputs("]", to->out);
+  if (model->sequence_length) {
+    json_t *slots = json_array();
+    for (size_t i = 0; i < model->sequence_length; i++)
+      slots = appended(slots, json_integer(model->sequence[i]));
+    put(to, ",\n \"sequence\": ", slots, JSON_COMPACT);
+  }
+  fputs("}\n", to->out);
+}
+
+dendra_status dendra_model_print(const dendra_model *model, char **text, dendra_error *err) {
+  *text = NULL;
+  size_t size;
+  writer to = {.out = open_memstream(text, &size)};
+  if (!to.out) return fail_memory(err);
+  put_model(&to, model);
+  to.failed |= ferror(to.out) != 0;
+  to.failed |= fclose(to.out) != 0;
+  if (!to.failed && size <= DENDRA_MAX_MODEL_BYTES) return DENDRA_OK;
+  free(*text);
+  *text = NULL;
+  if (to.failed) return fail_memory(err);
+  return fail(err, DENDRA_ELIMIT, "the model takes %zu bytes; the limit is %d", size,
+              DENDRA_MAX_MODEL_BYTES);
+}
+
+dendra_status dendra_model_save(const dendra_model *model, const char *path, dendra_error *err) {
+  char *text;
+  TRY(dendra_model_print(model, &text, err));
+  dendra_status status = file_replace(path, text, strlen(text), err);
+  free(text);
+  return status;
+}

@@ -1,0 +1,23 @@
+# The linters for C, C++, shell and Python. `make tidy FILES=...` checks some C files alone.
+
+CODE_FOLDERS := $(wildcard host driver sim tests scripts)
+C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp' -o -name '*.hpp')
+SHELL_FILES = .ci/run $(shell grep -rlE '^.!/.*\b(ba)?sh$$' scripts tests)
+FILES ?= $(C_FILES)
+
+LINTS += lint-format tidy lint-shell lint-python
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+tidy/%.c: $(GENERATED)
+	@clang-tidy --quiet $*.c -- $(C_FLAGS) -Itests $(TIDY_FLAGS) 2>&1 | (! grep -v 'generated\.$$')
+
+lint-shell:
+	shellcheck $(SHELL_FILES)
+
+lint-python:
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy --strict $(shell find host scripts -name '*.py')
