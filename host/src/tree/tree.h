@@ -1,11 +1,32 @@
 // Bell's dendritic trees in fixed point.
+//
+// A value is the distance from one half, with 16 fraction bits. A node's logit is
+//   k0 x^2 + k1 y^2 + k2 xy + k3 x + k4 y + k5,
+// where each k has `shift` fraction bits, and its output is the logistic of that. Sums wrap at 16
+// bits, so any coefficients give the same result everywhere; trained ones never wrap.
 #pragma once
 
 #include "cpu/tile.h"
 #include "model/model.h"
 #include "support/simd.h"
 
-// The root's value for one row of codes, of magnitude below 2^29.
+enum { K_XX, K_YY, K_XY, K_X, K_Y, K_ONE };
+
+enum {
+  TREE_VALUE_BITS = 16, // fraction bits of a value
+  TREE_LOGIT_BITS = 8,  // fraction bits of a logit, and so of a score
+  TREE_CODE_STEP = 256, // codes lie evenly on both sides of one half
+  TREE_CODE_CENTRE = CODE_MAX * TREE_CODE_STEP / 2,
+  TREE_SEGMENT_BITS = 7, // the logistic is linear between knots half a logit apart
+  TREE_SEGMENT = 1 << TREE_SEGMENT_BITS,
+  TREE_KNOTS = 16,
+  TREE_LOGIT_FLAT = (TREE_KNOTS - 1) * TREE_SEGMENT - 1 // from here on the output stays the same
+};
+
+// Knot i is 256 tanh(i / 4), rounded up and at most 255.
+extern const uint8_t tree_knots[TREE_KNOTS];
+
+// The root's logit for one row of codes. It fits 16 bits.
 int32_t tree_reference(const dendra_model *model, const model_neuron *tree, const uint8_t *codes);
 
 // The same for the first `rows` rows of a tile, without allocating.

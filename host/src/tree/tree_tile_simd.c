@@ -1,0 +1,88 @@
+// A tree on a tile: each node in turn, on sixteen rows an instruction.
+#include <simde/x86/avx2.h>
+
+#include "tree/tree.h"
+
+typedef simde__m256i words;
+enum { WORDS = sizeof(words) / sizeof(int16_t), TILE_VECTORS = TILE_ROWS / WORDS };
+
+typedef struct {
+  words vectors[TILE_VECTORS];
+} tile_values;
+
+static inline words all(int value) { return simde_mm256_set1_epi16((int16_t)value); }
+static inline words add(words a, words b) { return simde_mm256_add_epi16(a, b); }
+static inline words times(words a, words b) { return simde_mm256_mulhi_epi16(a, b); }
+
+// A leaf's codes or, when those are NULL, an earlier node's outputs.
+typedef struct {
+  const uint8_t *codes;
+  const tile_values *values;
+} operand;
+
+static inline words operand_vector(operand from, size_t v) {
+  if (!from.codes) return from.values->vectors[v];
+  words codes = simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128(from.codes + v * WORDS));
+  return add(simde_mm256_mullo_epi16(codes, all(TREE_CODE_STEP)), all(-TREE_CODE_CENTRE));
+}
+
+static inline void node_sums(const model_node *node, operand x_from, operand y_from, size_t count,
+                             words *out) {
+  words xx = all(node->k[K_XX]), yy = all(node->k[K_YY]), xy = all(node->k[K_XY]);
+  words kx = all(node->k[K_X]), ky = all(node->k[K_Y]), one = all(node->k[K_ONE]);
+  for (size_t v = 0; v < count; v++) {
+    words x = operand_vector(x_from, v), y = operand_vector(y_from, v);
+    words x_slope = add(add(times(xx, x), kx), times(xy, y));
+    words y_slope = add(times(yy, y), ky);
+    out[v] = add(add(times(y_slope, y), one), times(x_slope, x));
+  }
+}
+
+// Doubles, with saturation, sums that have fewer fraction bits than a logit. Returns how many bits
+// they now have too many.
+static inline simde__m128i widen_sums(int shift, size_t count, words *sums) {
+  for (; shift < TREE_LOGIT_BITS; shift++)
+    for (size_t v = 0; v < count; v++) sums[v] = simde_mm256_adds_epi16(sums[v], sums[v]);
+  return simde_mm_cvtsi32_si128(shift - TREE_LOGIT_BITS);
+}
+
+// Each word's two bytes hold two neighbouring knots, and their weights. The weights are negated,
+// since a signed byte holds -TREE_SEGMENT but not TREE_SEGMENT.
+static inline words logistic(words logit, words knots) {
+  enum { HIGH_BYTE = 1 << 8 };
+  words size = simde_mm256_min_epu16(simde_mm256_abs_epi16(logit), all(TREE_LOGIT_FLAT));
+  words knot = simde_mm256_srli_epi16(size, TREE_SEGMENT_BITS);
+  words part = simde_mm256_and_si256(size, all(TREE_SEGMENT - 1));
+  words places = add(simde_mm256_mullo_epi16(knot, all(1 + HIGH_BYTE)), all(HIGH_BYTE));
+  words weights = add(simde_mm256_mullo_epi16(part, all(1 - HIGH_BYTE)), all(TREE_SEGMENT));
+  words negated = simde_mm256_maddubs_epi16(simde_mm256_shuffle_epi8(knots, places), weights);
+  return simde_mm256_sub_epi16(all(0), simde_mm256_sign_epi16(negated, logit));
+}
+
+static inline operand take_operand(int32_t source, const tile_codes *codes, tile_values **top) {
+  return source == NODE_POP ? (operand){.values = --*top} : (operand){.codes = codes[source]};
+}
+
+void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree,
+                          const tile_codes *codes, size_t rows, tile_totals totals) {
+  tile_values stack[NODE_STACK], *top = stack;
+  size_t count = (rows + WORDS - 1) / WORDS;
+  words knots = simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(tree_knots));
+  const model_node *node = &model->nodes[tree->first_node], *root = node + tree->node_count - 1;
+  for (;; node++) {
+    operand y = take_operand(node->y, codes, &top), x = take_operand(node->x, codes, &top);
+    words *out = top++->vectors;
+    node_sums(node, x, y, count, out);
+    simde__m128i excess = widen_sums(node->shift, count, out);
+    if (node == root) {
+      for (size_t v = 0; v < count; v++) {
+        int16_t logits[WORDS];
+        simde_mm256_storeu_si256(logits, simde_mm256_sra_epi16(out[v], excess));
+        for (size_t row = 0; row < WORDS; row++) totals[v * WORDS + row] = logits[row];
+      }
+      return;
+    }
+    for (size_t v = 0; v < count; v++)
+      out[v] = logistic(simde_mm256_sra_epi16(out[v], excess), knots);
+  }
+}
