@@ -233,6 +233,32 @@ const char *dendra_method_name(size_t index);
 dendra_status dendra_train(const dendra_table *table, const dendra_train_options *options,
                            dendra_model **out, dendra_error *err);
 
+/* ---- Bell's trees, learning one row at a time ---- */
+
+typedef struct dendra_learner dendra_learner; /* one tree a class */
+
+typedef struct {
+  const char *const *feature_names;
+  size_t feature_count;
+  const char *const *class_names;
+  size_t class_count;
+  const char *shape; /* as in dendra_train_options; NULL builds one */
+  uint64_t seed;
+} dendra_learner_options;
+
+dendra_status dendra_learner_create(const dendra_learner_options *options, dendra_learner **out,
+                                    dendra_error *err);
+/* A row is one value a feature, clamped to the range 0 to 1; NaN counts as 0.5. Writes each tree's
+ * output: the probability of its class against the rest. */
+void dendra_learner_predict(dendra_learner *learner, const double *row, double *outputs);
+/* One step of Bell's rule. label indexes class_names; rate is above 0 and at most 1 (try 0.02). */
+dendra_status dendra_learner_learn(dendra_learner *learner, const double *row, size_t label,
+                                   double rate, dendra_error *err);
+/* The trees as they are now, as a model for any device. Learning may go on. */
+dendra_status dendra_learner_model(const dendra_learner *learner, dendra_model **out,
+                                   dendra_error *err);
+void dendra_learner_free(dendra_learner *learner);
+
 /* ---- Devices ---- */
 
 typedef struct dendra_device dendra_device;
