@@ -13,7 +13,7 @@ enum { CLI_BAD_USAGE = 2 }; // the exit status
 typedef struct {
   const char *name, *usage, *summary;
   size_t least_operands, most_operands;
-  struct poptOption *options; // may be NULL
+  struct poptOption *options;                                           // may be NULL
   dendra_status (*run)(const char *const *operands, dendra_error *err); // operands end with NULL
 } cli_command;
 
@@ -68,11 +68,12 @@ typedef struct {
   dendra_model_info info;
   dendra_reader *reader;
   dendra_device *device;
-  const char *device_name;
+  const char *data_path, *device_name;
 } cli_job;
 
 extern struct poptOption cli_device_options[]; // --device, --threads and --waveform
-#define CLI_DEVICE_OPTIONS {NULL, 0, POPT_ARG_INCLUDE_TABLE, cli_device_options, 0, NULL, NULL}
+#define CLI_DEVICE_OPTIONS                                                                         \
+  { NULL, 0, POPT_ARG_INCLUDE_TABLE, cli_device_options, 0, NULL, NULL }
 
 // Opens operands MODEL.json and DATA.csv, and calls work.
 dendra_status cli_run_job(const char *const *operands, dendra_table_options table,

@@ -32,6 +32,31 @@ static struct poptOption options[] = {
     {"threads", 0, POPT_ARG_STRING, &threads, 0, "threads to use (default: every core)", "N"},
     POPT_TABLEEND};
 
+// Refuses an option that the method would ignore.
+static void check_use(const char *option, const char *value, const char *method_name,
+                      const char *const *users) {
+  if (!value) return;
+  while (*users && strcmp(*users, method_name) != 0) users++;
+  if (!*users) cli_usage_error("--method %s has no use for %s", method_name, option);
+}
+
+static void check_uses(const char *name) {
+  const char *const trees[] = {"tree", "tree-polished", NULL};
+  check_use("--epsilon", epsilon, name, (const char *[]){"merging", NULL});
+  check_use("--leaves", leaves, name, trees);
+  check_use("--shape", shape, name, trees);
+  check_use("--decay", decay, name, (const char *[]){"tree-polished", NULL});
+}
+
+// These three are often given to every method in turn, so they earn only a note.
+static void note_unused(const char *name) {
+  if (!strcmp(name, "vote") || !strcmp(name, "lattice")) return;
+  if (pairs) cli_note("--method %s does not use --pairs", name);
+  if (reject) cli_note("--method %s does not use --reject", name);
+  if (epochs && strncmp(name, "tree", strlen("tree")) != 0)
+    cli_note("--method %s does not use --epochs", name);
+}
+
 static dendra_train_options read_options(void) {
   if (!output) cli_usage_error("name the model file with -o MODEL.json");
   if (pairs && board) cli_usage_error("--pairs and --board both set the size; give one");
@@ -50,6 +75,8 @@ static dendra_train_options read_options(void) {
   train.decay = cli_real("--decay", decay, 0, 1, train.decay);
   train.seed = cli_integer("--seed", seed, 0, UINT64_MAX, train.seed);
   train.threads = cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, train.threads);
+  check_uses(train.method);
+  note_unused(train.method);
   train.monitor = cli_monitor("training");
   return train;
 }

@@ -30,7 +30,7 @@ dendra_status cli_run_job(const char *const *operands, dendra_table_options tabl
                           dendra_error *err) {
   table.threads = cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, 0);
   table.monitor = cli_monitor(NULL);
-  cli_job job = {.device_name = device_name ? device_name : "cpu"};
+  cli_job job = {.data_path = operands[1], .device_name = device_name ? device_name : "cpu"};
   dendra_status status = open_job(&job, operands[0], operands[1], &table, err);
   if (status == DENDRA_OK) status = work(&job, err);
   dendra_device_close(job.device);

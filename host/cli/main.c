@@ -6,10 +6,9 @@
 
 enum { MOST_OPERANDS = 2 };
 
-static const cli_command *const commands[] = {
-    &train_command, &predict_command, &eval_command,   &bench_command,
-    &info_command,  &plot_command,    &export_command, &devices_command,
-    NULL};
+static const cli_command *const commands[] = {&train_command,  &predict_command, &eval_command,
+                                              &bench_command,  &info_command,    &plot_command,
+                                              &export_command, &devices_command, NULL};
 
 static void print_help(FILE *file) {
   fputs("Usage: dendra COMMAND [OPTION...]\n"

@@ -4,7 +4,7 @@
 #include <unistr.h>
 
 #include "support/error.h"
-#include "table/grow.h"
+#include "support/grow.h"
 
 typedef struct {
   const char *word;

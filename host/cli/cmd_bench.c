@@ -1,0 +1,186 @@
+// dendra bench: how fast a device answers rows that are already in memory.
+#include <jansson.h>
+#include <math.h>
+#include <sys/param.h>
+#include <time.h>
+
+#include "cli.h"
+#include "support/grow.h"
+#include "support/rows.h"
+
+enum {
+  MOST_VALUES = 1 << 24,     // a longer table is cut here
+  REPEATED_ROWS = 1 << 17,   // a short one is repeated up to here, to keep every core busy,
+  REPEATED_VALUES = 1 << 22, // unless it is wide
+  ROUNDS = 7,
+  SYNAPSES_A_PAIR = 2
+};
+static const double batch_seconds = 0.1, lone_row_seconds = 0.01; // the shortest round of each
+
+static int as_json, from_codes;
+
+static struct poptOption options[] = {
+    {"codes", 0, POPT_ARG_NONE, &from_codes, 0, "start from 8-bit codes, not floats", NULL},
+    {"json", 0, POPT_ARG_NONE, &as_json, 0, "print JSON", NULL},
+    CLI_DEVICE_OPTIONS,
+    POPT_TABLEEND};
+
+typedef struct {
+  const cli_job *job;
+  bool on_host; // simulators and boards are timed once: a second of theirs may take minutes
+  float *values;
+  size_t room;
+  uint8_t *codes;
+  dendra_answer *answers;
+  dendra_rows rows;
+  double rows_per_second, row_seconds;
+  dendra_timing timing;
+  bool simulated;
+} benchmark;
+
+static dendra_status read_floats(benchmark *b, size_t *count, dendra_error *err) {
+  size_t columns = b->job->info.features;
+  for (*count = 0; *count * columns < MOST_VALUES;) {
+    dendra_batch batch;
+    TRY(dendra_reader_next(b->job->reader, &batch, err));
+    if (!batch.rows.count) break;
+    if (!GROW(b->values, b->room, (*count + batch.rows.count) * columns)) return fail_memory(err);
+    dendra_rows rows = rows_slice(&batch.rows, 0, batch.rows.count);
+    for (size_t row = 0; row < rows.count; row++, ++*count)
+      for (size_t column = 0; column < columns; column++)
+        b->values[*count * columns + column] = (float)rows_value(&rows, row, column);
+  }
+  return *count ? DENDRA_OK : fail(err, DENDRA_EFORMAT, "%s: no rows", b->job->data_path);
+}
+
+static dendra_status load_rows(benchmark *b, dendra_error *err) {
+  size_t count, columns = b->job->info.features;
+  TRY(read_floats(b, &count, err));
+  size_t size = count * columns;
+  size_t copies = MAX(MIN(REPEATED_ROWS / count, REPEATED_VALUES / size), 1);
+  if (strcmp(b->job->device_name, "cpu") != 0) copies = 1;
+  b->answers = calloc(copies * count, sizeof *b->answers);
+  b->codes = calloc(copies, size);
+  if (!b->answers || !b->codes || !GROW(b->values, b->room, copies * size)) return fail_memory(err);
+  for (size_t i = 1; i < copies; i++) memcpy(b->values + i * size, b->values, size * sizeof(float));
+  b->rows = (dendra_rows){b->values, DENDRA_FLOATS, copies * count, columns, 0, 0};
+  if (!from_codes) return DENDRA_OK;
+  TRY(dendra_encode(b->job->model, &b->rows, b->codes, err));
+  b->rows.data = b->codes;
+  b->rows.format = DENDRA_CODES;
+  return DENDRA_OK;
+}
+
+// Under scripts/virtual-board, this clock gives simulated time.
+static double now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC_RAW, &time);
+  return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
+}
+
+// Each call takes the next `size` rows.
+static dendra_status time_calls(const benchmark *b, size_t size, size_t calls, double *seconds,
+                                dendra_error *err) {
+  double start = now();
+  for (size_t call = 0, first = 0; call < calls; call++, first += size) {
+    if (first + size > b->rows.count) first = 0;
+    dendra_rows rows = rows_slice(&b->rows, first, size);
+    TRY(dendra_classify(b->job->device, &rows, b->answers, NULL, err));
+  }
+  *seconds = now() - start;
+  return DENDRA_OK;
+}
+
+// The time of one call in the fastest round, which other programs disturbed least.
+static dendra_status time_call(const benchmark *b, size_t size, double round_seconds, double *best,
+                               dendra_error *err) {
+  if (!b->on_host) return time_calls(b, size, 1, best, err);
+  dendra_monitor monitor = cli_monitor(NULL);
+  *best = INFINITY;
+  for (size_t calls = 1, rounds = 0; rounds < ROUNDS;) {
+    double seconds;
+    TRY(monitor_progress(&monitor, 0, err));
+    TRY(time_calls(b, size, calls, &seconds, err));
+    if (seconds < round_seconds) calls *= 2;
+    else rounds += (size_t)(seconds / round_seconds / 2) + 1;
+    if (seconds >= round_seconds) *best = fmin(*best, seconds / (double)calls);
+  }
+  return DENDRA_OK;
+}
+
+static dendra_status measure(benchmark *b, dendra_error *err) {
+  double seconds;
+  TRY(load_rows(b, err));
+  TRY(time_calls(b, 1, 1, &seconds, err)); // the first row also sends a board its weights
+  TRY(time_call(b, 1, lone_row_seconds, &b->row_seconds, err));
+  TRY(time_call(b, b->rows.count, batch_seconds, &seconds, err));
+  b->rows_per_second = (double)b->rows.count / seconds;
+  dendra_status status = dendra_device_timing(b->job->device, &b->timing, err);
+  b->simulated = status == DENDRA_OK;
+  return status == DENDRA_EINVAL ? DENDRA_OK : status;
+}
+
+static double synapses_per_second(const benchmark *b) {
+  return b->rows_per_second * SYNAPSES_A_PAIR * (double)b->job->info.pairs;
+}
+
+static double engine_rows_per_second(const benchmark *b) {
+  return b->timing.clock_hz / b->timing.cycles_per_row;
+}
+
+static void print_text(const benchmark *b) {
+  printf("device          %s, from %s\n", cli_printable(b->job->device_name).text,
+         from_codes ? "codes" : "floats");
+  printf("rows/s          %.0f%s\n", b->rows_per_second,
+         b->simulated ? " (the simulator's own)" : "");
+  if (b->job->info.pairs) printf("synapses/s      %.4g G\n", synapses_per_second(b) / 1e9);
+  printf("one row alone   %.2f us\n", 1e6 * b->row_seconds);
+  if (!b->simulated) return;
+  printf("cycles per row  %.2f\n", b->timing.cycles_per_row);
+  printf("latency cycles  %zu\n", (size_t)b->timing.latency_cycles);
+  if (b->timing.clock_hz > 0)
+    printf("engine rows/s   %.0f (simulated at %g MHz, before any limit of the link)\n",
+           engine_rows_per_second(b), b->timing.clock_hz / 1e6);
+}
+
+static json_t *benchmark_json(const benchmark *b) {
+  json_t *result = json_pack("{ss ss sI sf sf sf}",                         //
+                             "device", b->job->device_name,                 //
+                             "input", from_codes ? "codes" : "floats",      //
+                             "rows", (json_int_t)b->rows.count,             //
+                             "rows_per_second", b->rows_per_second,         //
+                             "synapses_per_second", synapses_per_second(b), //
+                             "row_seconds", b->row_seconds);
+  if (b->simulated)
+    json_object_update_new(result,
+                           json_pack("{sf sI}", "cycles_per_row", b->timing.cycles_per_row,
+                                     "latency_cycles", (json_int_t)b->timing.latency_cycles));
+  if (b->simulated && b->timing.clock_hz > 0)
+    json_object_update_new(result, json_pack("{sf sf}", "clock_hz", b->timing.clock_hz,
+                                             "engine_rows_per_second", engine_rows_per_second(b)));
+  return result;
+}
+
+static dendra_status bench(const cli_job *job, dendra_error *err) {
+  const char *device = job->device_name;
+  benchmark b = {.job = job, .on_host = !strcmp(device, "cpu") || !strcmp(device, "ref")};
+  dendra_status status = measure(&b, err);
+  if (status == DENDRA_OK && as_json) status = cli_print_json(benchmark_json(&b), err);
+  else if (status == DENDRA_OK) print_text(&b);
+  free(b.values);
+  free(b.codes);
+  free(b.answers);
+  return status;
+}
+
+static dendra_status run(const char *const *operands, dendra_error *err) {
+  return cli_run_job(operands, (dendra_table_options){0}, bench, err);
+}
+
+const cli_command bench_command = {.name = "bench",
+                                   .usage = "MODEL.json DATA.csv [OPTION...]",
+                                   .summary = "Measure a device's speed on a model and a table",
+                                   .least_operands = 2,
+                                   .most_operands = 2,
+                                   .options = options,
+                                   .run = run};

@@ -1,0 +1,101 @@
+// dendra info: a model's size, and the boards that it fits.
+#include <jansson.h>
+
+#include "cli.h"
+
+enum { LISTED_NAMES = 12 };
+
+static int as_json;
+
+static struct poptOption options[] = {{"json", 0, POPT_ARG_NONE, &as_json, 0, "print JSON", NULL},
+                                      POPT_TABLEEND};
+
+typedef const char *(*name_getter)(const dendra_model *model, size_t index);
+
+static void print_names(const char *title, const dendra_model *model, name_getter name,
+                        size_t count) {
+  printf("%-10s %zu: ", title, count);
+  for (size_t i = 0; i < count && i < LISTED_NAMES; i++)
+    printf("%s%s", i ? ", " : "", cli_printable(name(model, i)).text);
+  puts(count > LISTED_NAMES ? ", ..." : "");
+}
+
+static void print_board(const dendra_model *model, const char *board, const char *unit) {
+  dendra_fit fit;
+  dendra_error why;
+  printf("  %-16s ", board);
+  if (dendra_model_fit(model, board, &fit, &why) != DENDRA_OK) printf("no: %s\n", why.message);
+  else if (fit.passes == 1) printf("fits (holds %zu %s)\n", fit.capacity, unit);
+  else printf("runs in %zu passes (holds %zu %s)\n", fit.passes, fit.capacity, unit);
+}
+
+static void print_text(const dendra_model *model, const dendra_model_info *info) {
+  bool tree = info->engine == DENDRA_ENGINE_TREE;
+  printf("method     %s\n", cli_printable(info->method).text);
+  if (info->label) printf("label      %s\n", cli_printable(info->label).text);
+  print_names("features", model, dendra_model_feature_name, info->features);
+  if (info->used_features < info->features) printf("  in use   %zu\n", info->used_features);
+  print_names("classes", model, dendra_model_class_name, info->classes);
+  if (info->hidden_neurons) printf("hidden     %zu\n", info->hidden_neurons);
+  if (tree) printf("nodes      %zu\n", info->nodes);
+  else printf("dendrites  %zu\npairs      %zu\n", info->dendrites, info->pairs);
+  if (!info->exact_scores) puts("scores     only their sign is exact, so there are no memberships");
+  puts("boards");
+  for (size_t i = 0; dendra_board_name(i); i++)
+    print_board(model, dendra_board_name(i), tree ? "nodes" : "pairs");
+}
+
+static json_t *names_json(const dendra_model *model, name_getter name) {
+  json_t *names = json_array();
+  for (size_t i = 0; name(model, i); i++) json_array_append_new(names, json_string(name(model, i)));
+  return names;
+}
+
+static json_t *board_json(const dendra_model *model, const char *board) {
+  dendra_fit fit;
+  dendra_error why;
+  if (dendra_model_fit(model, board, &fit, &why) != DENDRA_OK)
+    return json_pack("{sb ss}", "fits", false, "reason", why.message);
+  return json_pack("{sb sI sI}", "fits", fit.passes == 1, "passes", (json_int_t)fit.passes,
+                   "capacity", (json_int_t)fit.capacity);
+}
+
+static json_t *info_json(const dendra_model *model, const dendra_model_info *info) {
+  json_t *boards = json_object();
+  for (size_t i = 0; dendra_board_name(i); i++)
+    json_object_set_new(boards, dendra_board_name(i), board_json(model, dendra_board_name(i)));
+  return json_pack("{ss ss ss? sI sI sI sI sI sI sI sb so so so}",                  //
+                   "method", info->method,                                          //
+                   "engine", info->engine == DENDRA_ENGINE_TREE ? "tree" : "array", //
+                   "label", info->label,                                            //
+                   "features", (json_int_t)info->features,                          //
+                   "used_features", (json_int_t)info->used_features,                //
+                   "classes", (json_int_t)info->classes,                            //
+                   "hidden_neurons", (json_int_t)info->hidden_neurons,              //
+                   "dendrites", (json_int_t)info->dendrites,                        //
+                   "pairs", (json_int_t)info->pairs,                                //
+                   "nodes", (json_int_t)info->nodes,                                //
+                   "exact_scores", info->exact_scores,                              //
+                   "feature_names", names_json(model, dendra_model_feature_name),   //
+                   "class_names", names_json(model, dendra_model_class_name),       //
+                   "boards", boards);
+}
+
+static dendra_status run(const char *const *operands, dendra_error *err) {
+  dendra_model *model;
+  TRY(dendra_model_load(operands[0], &model, err));
+  dendra_model_info info = dendra_model_get_info(model);
+  dendra_status status = DENDRA_OK;
+  if (as_json) status = cli_print_json(info_json(model, &info), err);
+  else print_text(model, &info);
+  dendra_model_free(model);
+  return status;
+}
+
+const cli_command info_command = {.name = "info",
+                                  .usage = "MODEL.json [OPTION...]",
+                                  .summary = "Show a model's size and the boards that it fits",
+                                  .least_operands = 1,
+                                  .most_operands = 1,
+                                  .options = options,
+                                  .run = run};
