@@ -12,6 +12,7 @@ C_FLAGS := -std=gnu17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fPIC -fvi
   -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-psabi \
   -Ihost/include -Ihost/src -Idriver -I$(BUILD)/gen $(PACKAGE_FLAGS)
 AVX2_FLAGS := -DSIMD_AVX2 -mavx2 -mfma -mpopcnt
+$(BUILD)/obj/%_simd.o $(BUILD)/obj/%_simd.avx2.o: KERNEL_FLAGS := -O3
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 LIBRARY_SOURCES := $(wildcard host/src/*/*.c driver/*.c)
@@ -44,7 +45,7 @@ define compile_rule
 $(BUILD)/$(1)/%$(2): %.c | $$(GENERATED)
 	@mkdir -p $$(@D)
 	@echo "CC $$@"
-	@$$(CC) $$(C_FLAGS) $$(CPPFLAGS) $(3) -MMD -MP -c $$< -o $$@
+	@$$(CC) $$(C_FLAGS) $$(CPPFLAGS) $(3) $$(KERNEL_FLAGS) -MMD -MP -c $$< -o $$@
 endef
 $(eval $(call compile_rule,obj,.o,$$(CFLAGS)))
 $(eval $(call compile_rule,obj,.avx2.o,$$(CFLAGS) $(AVX2_FLAGS)))

@@ -10,8 +10,11 @@ $(BUILD)/unit-tests: $(call objects,san,$(UNIT_SOURCES)) $(SANITIZED_OBJECTS)
 	@$(CC) $(SANITIZE) $^ $(LIBRARY_LIBS) -lcriterion -o $@
 
 TESTS += test-unit test-cli
+# Criterion has passed a test by the time that its leaks are found, so the reports are read here.
 test-unit: $(BUILD)/unit-tests
-	$< --jobs 2 $(if $(FILTER),--filter '$(FILTER)')
+	@rm -f $(BUILD)/asan.*
+	@ASAN_OPTIONS=log_path=$(abspath $(BUILD))/asan $< --jobs 2 $(if $(FILTER),--filter '$(FILTER)'); \
+	  status=$$?; ! cat $(BUILD)/asan.* 2>/dev/null && exit $$status
 
 test-cli: $(BUILD)/dendra
 	$(PYTHON) -m pytest -q tests/cli $(if $(FILTER),-k '$(FILTER)')

@@ -53,15 +53,21 @@ static int32_t soma_total(const dendra_model *model, const model_neuron *neuron,
   return total;
 }
 
+int32_t *reference_output(const dendra_model *model, size_t n, int32_t total, uint8_t *inputs,
+                          int32_t *scores) {
+  const model_neuron *neuron = &model->neurons[n];
+  int32_t score = reference_score(neuron, total);
+  if (neuron->hidden)
+    inputs[model->feature_count + n] =
+        reference_fires(model, neuron, score) ? neuron->on_code : neuron->off_code;
+  else *scores++ = score;
+  return scores;
+}
+
 void reference_scores(const dendra_model *model, uint8_t *inputs, int32_t *scores) {
-  for (size_t n = 0; n < model->neuron_count; n++) {
-    const model_neuron *neuron = &model->neurons[n];
-    int32_t score = reference_score(neuron, soma_total(model, neuron, inputs));
-    if (neuron->hidden)
-      inputs[model->feature_count + n] =
-          reference_fires(model, neuron, score) ? neuron->on_code : neuron->off_code;
-    else *scores++ = score;
-  }
+  for (size_t n = 0; n < model->neuron_count; n++)
+    scores =
+        reference_output(model, n, soma_total(model, &model->neurons[n], inputs), inputs, scores);
 }
 
 dendra_answer reference_answer(const dendra_model *model, const int32_t *scores) {

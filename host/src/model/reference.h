@@ -19,11 +19,21 @@ static inline int32_t reference_score(const model_neuron *neuron, int32_t total)
   return (neuron->inhibitory ? -total : total) - neuron->threshold;
 }
 
-static inline bool reference_fires(const dendra_model *model, const model_neuron *neuron,
-                                   int32_t score) {
-  return model->engine == DENDRA_ENGINE_TREE || (neuron->strict ? score > 0 : score >= 0);
+// The limiter. Trees never reject.
+static inline int32_t reference_least_firing(const dendra_model *model,
+                                             const model_neuron *neuron) {
+  return model->engine == DENDRA_ENGINE_TREE ? INT32_MIN : neuron->strict;
 }
 
+static inline bool reference_fires(const dendra_model *model, const model_neuron *neuron,
+                                   int32_t score) {
+  return score >= reference_least_firing(model, neuron);
+}
+
+// Turns neuron n's total into its output: an input if it is hidden, or else the next of the
+// scores. Returns where the following class's score goes.
+int32_t *reference_output(const dendra_model *model, size_t n, int32_t total, uint8_t *inputs,
+                          int32_t *scores);
 // Writes each class's score, and each hidden neuron's output into inputs.
 void reference_scores(const dendra_model *model, uint8_t *inputs, int32_t *scores);
 // The answer before the guard.

@@ -1,0 +1,11 @@
+// Lays a model's pairs out for the two kernels. Release a program even after a failure.
+#pragma once
+
+#include "cpu/row_simd.h"
+#include "cpu/tile_simd.h"
+
+dendra_status tile_program_build(const dendra_model *model, tile_program *out, dendra_error *err);
+void tile_program_release(tile_program *program);
+
+dendra_status row_program_build(const dendra_model *model, row_program *out, dendra_error *err);
+void row_program_release(row_program *program);

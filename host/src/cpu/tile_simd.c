@@ -1,0 +1,156 @@
+#include "cpu/tile_simd.h"
+
+#include <simde/x86/avx2.h>
+#include <stdalign.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "model/reference.h"
+#include "tree/tree.h"
+
+typedef simde__m256i vector;
+enum {
+  VECTORS = TILE_ROWS / sizeof(vector),
+  VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX,
+};
+#define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
+
+// Inlined, so that the margins stay in registers.
+__attribute__((always_inline)) static inline void
+find_margins(const tile_program *program, size_t k, const tile_codes *codes, vector *margins) {
+  const tile_dendrite dendrite = program->dendrites[k];
+  const tile_pair *pair = program->pairs + dendrite.first_pair;
+  EACH_VECTOR(v) margins[v] = simde_mm256_set1_epi8(TAU_MAX);
+  for (const tile_pair *end = pair + dendrite.two_sided; pair < end; pair++) {
+    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
+    vector lo = simde_mm256_set1_epi32((int32_t)pair->lo);
+    vector hi = simde_mm256_set1_epi32((int32_t)pair->hi);
+    EACH_VECTOR(v) {
+      vector x = input[v];
+      vector inside =
+          simde_mm256_min_epi8(simde_mm256_subs_epi8(x, lo), simde_mm256_subs_epi8(hi, x));
+      margins[v] = simde_mm256_min_epi8(margins[v], inside);
+    }
+  }
+  for (const tile_pair *end = pair + dendrite.lo_only; pair < end; pair++) {
+    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
+    vector lo = simde_mm256_set1_epi32((int32_t)pair->lo);
+    EACH_VECTOR(v)
+    margins[v] = simde_mm256_min_epi8(margins[v], simde_mm256_subs_epi8(input[v], lo));
+  }
+  for (const tile_pair *end = pair + dendrite.hi_only; pair < end; pair++) {
+    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
+    vector hi = simde_mm256_set1_epi32((int32_t)pair->hi);
+    EACH_VECTOR(v)
+    margins[v] = simde_mm256_min_epi8(margins[v], simde_mm256_subs_epi8(hi, input[v]));
+  }
+  if (program->model->dendrites[k].inhibitory)
+    EACH_VECTOR(v) margins[v] = simde_mm256_subs_epi8(simde_mm256_setzero_si256(), margins[v]);
+}
+
+// Votes are added two rows to a 16-bit word, which needs no shuffle. The odd rows' votes are also
+// added alone, and taking those away leaves the even rows'.
+static void add_votes(const tile_program *program, size_t first, size_t count,
+                      const tile_codes *codes, tile_totals totals) {
+  union {
+    vector vectors[VECTORS];
+    uint16_t words[TILE_ROWS / 2];
+  } both = {0}, odd = {0};
+  for (size_t k = first; k < first + count; k++) {
+    vector taus[VECTORS];
+    find_margins(program, k, codes, taus);
+    EACH_VECTOR(v) {
+      vector votes = simde_mm256_max_epi8(taus[v], simde_mm256_setzero_si256());
+      both.vectors[v] = simde_mm256_add_epi16(both.vectors[v], votes);
+      odd.vectors[v] = simde_mm256_add_epi16(odd.vectors[v], simde_mm256_srli_epi16(votes, 8));
+    }
+  }
+  for (size_t i = 0; i < TILE_ROWS / 2; i++) {
+    totals[2 * i] += (uint16_t)(both.words[i] - (odd.words[i] << 8));
+    totals[2 * i + 1] += odd.words[i];
+  }
+}
+
+static void fold(const tile_program *program, const model_neuron *neuron, const tile_codes *codes,
+                 tile_totals totals) {
+  union {
+    vector vectors[VECTORS];
+    int8_t bytes[TILE_ROWS];
+  } folded;
+  find_margins(program, neuron->first_dendrite, codes, folded.vectors);
+  for (size_t k = neuron->first_dendrite + 1; k < neuron->first_dendrite + neuron->dendrite_count;
+       k++) {
+    vector taus[VECTORS];
+    find_margins(program, k, codes, taus);
+    if (program->model->dendrites[k].join_max)
+      EACH_VECTOR(v) folded.vectors[v] = simde_mm256_max_epi8(folded.vectors[v], taus[v]);
+    else EACH_VECTOR(v) folded.vectors[v] = simde_mm256_min_epi8(folded.vectors[v], taus[v]);
+  }
+  for (size_t row = 0; row < TILE_ROWS; row++) totals[row] = MAX(folded.bytes[row], -TAU_MAX);
+}
+
+static void find_totals(const tile_program *program, const model_neuron *neuron,
+                        const tile_codes *codes, size_t rows, tile_totals totals) {
+  if (program->model->engine == DENDRA_ENGINE_TREE) {
+    SIMD_NAME(tree_tile)(program->model, neuron, codes, rows, totals);
+  } else if (neuron->votes) {
+    memset(totals, 0, sizeof(tile_totals));
+    for (size_t done = 0; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
+      add_votes(program, neuron->first_dendrite + done,
+                MIN(VOTES_IN_16_BITS, neuron->dendrite_count - done), codes, totals);
+  } else {
+    fold(program, neuron, codes, totals);
+  }
+}
+
+static void guard_and_bias(const dendra_model *model, tile_codes *restrict codes,
+                           uint8_t *restrict allowed) {
+  uint8_t bias = model->engine == DENDRA_ENGINE_ARRAY ? CODE_BIAS : 0;
+  memset(allowed, true, TILE_ROWS);
+  for (size_t f = 0; f < model->feature_count; f++) {
+    uint8_t lowest = model->features[f].lowest, highest = model->features[f].highest;
+    for (size_t row = 0; row < TILE_ROWS; row++) {
+      allowed[row] &= (codes[f][row] >= lowest) & (codes[f][row] <= highest);
+      codes[f][row] ^= bias;
+    }
+  }
+}
+
+// A rank is twice the score, plus one if the neuron fires: the answer is the first highest rank.
+static inline int32_t rank(const model_neuron *neuron, int32_t total, int32_t least_firing) {
+  int32_t score = reference_score(neuron, total);
+  return 2 * score + (score >= least_firing);
+}
+
+void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, size_t rows,
+                              dendra_answer *answers, int32_t *scores) {
+  const dendra_model *model = program->model;
+  alignas(TILE_ALIGNMENT) tile_totals totals = {0}, best, nearest = {0};
+  uint8_t allowed[TILE_ROWS];
+  guard_and_bias(model, codes, allowed);
+  for (size_t row = 0; row < TILE_ROWS; row++) best[row] = INT32_MIN;
+
+  for (int32_t n = 0, class_index = 0; n < (int32_t)model->neuron_count; n++) {
+    const model_neuron neuron = model->neurons[n];
+    int32_t least_firing = reference_least_firing(model, &neuron);
+    find_totals(program, &model->neurons[n], codes, rows, totals);
+    if (neuron.hidden) {
+      for (size_t row = 0; row < TILE_ROWS; row++)
+        codes[model->feature_count + n][row] =
+            CODE_BIAS ^
+            (rank(&neuron, totals[row], least_firing) & 1 ? neuron.on_code : neuron.off_code);
+      continue;
+    }
+    for (size_t row = 0; row < TILE_ROWS; row++) {
+      int32_t ranked = rank(&neuron, totals[row], least_firing);
+      nearest[row] = MAX(nearest[row], ranked > best[row] ? class_index : 0);
+      best[row] = MAX(best[row], ranked);
+    }
+    for (size_t row = 0; scores && row < rows; row++)
+      scores[row * model->class_count + class_index] = reference_score(&neuron, totals[row]);
+    class_index++;
+  }
+  for (size_t row = 0; row < rows; row++)
+    answers[row] =
+        (dendra_answer){best[row] >> 1, (uint16_t)nearest[row], best[row] & allowed[row]};
+}

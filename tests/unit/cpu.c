@@ -1,0 +1,125 @@
+#include <criterion/criterion.h>
+#include <float.h>
+#include <math.h>
+
+#include "cpu/encoder.h"
+#include "cpu/layout.h"
+#include "model/reference.h"
+#include "support/random_model.h"
+
+Test(cpu, random_models_give_the_reference_bits) {
+  static const size_t batches[] = {0, 1, 2, 31, 255, 256, 257, 700};
+  dendra_device *device = open_device("cpu", &(dendra_device_options){.threads = 3});
+  for (uint64_t seed = 0; seed < 48; seed++) {
+    random_source random = {seed};
+    model_sizes sizes = {.dendrites = seed % 5 ? 4 : 40, .pairs = 9, .one_soma = seed % 2};
+    sizes.features = 1 + random_below(&random, seed % 3 ? 8 : 200);
+    sizes.classes = 1 + random_below(&random, seed % 7 ? 5 : 100);
+    sizes.hidden = random_below(&random, 3);
+    dendra_model *model = random_model(&random, sizes);
+    dendra_rows rows = random_codes(&random, model, batches[seed % 8]);
+    expect_reference(device, model, &rows, seed);
+    free((void *)rows.data);
+    dendra_model_free(model);
+  }
+  dendra_device_close(device);
+}
+
+Test(cpu, votes_past_sixteen_bits_do_not_overflow) {
+  enum { DENDRITES = 1200, ROWS = 300 };
+  random_source random = {1};
+  dendra_model *model = random_features(&random, 1);
+  REQUIRE_OK(model_add_neuron(model, "M", (model_neuron){.votes = true}, &err));
+  for (int k = 0; k < DENDRITES; k++) {
+    REQUIRE_OK(model_add_dendrite(model, (model_dendrite){0}, &err));
+    REQUIRE_OK(model_add_pair(model, (model_pair){0, 0, NO_HI}, &err));
+  }
+  REQUIRE_OK(model_finish(model, &err));
+  dendra_device *device = open_device("cpu", NULL);
+  dendra_rows rows = random_codes(&random, model, ROWS);
+  expect_reference(device, model, &rows, 1);
+  dendra_answer answer;
+  dendra_rows top = {(uint8_t[]){200}, DENDRA_CODES, 1, 1, 0, 0};
+  REQUIRE_OK(dendra_classify(device, &top, &answer, NULL, &err));
+  cr_expect_eq(answer.score, DENDRITES * TAU_MAX);
+  free((void *)rows.data);
+  dendra_device_close(device);
+  dendra_model_free(model);
+}
+
+// What a processor without AVX2, or an Arm one, runs.
+Test(cpu, the_baseline_kernels_give_the_reference_bits) {
+  enum { FEATURES = 6, CLASSES = 4, INPUTS = FEATURES + CLASSES + 1 };
+  for (uint64_t seed = 0; seed < 8; seed++) {
+    random_source random = {seed};
+    dendra_model *model = random_model(&random, (model_sizes){FEATURES, CLASSES, 1, 20, 5, false});
+    dendra_rows rows = random_codes(&random, model, TILE_ROWS);
+    const uint8_t(*codes)[FEATURES] = rows.data;
+    _Alignas(TILE_ALIGNMENT) tile_codes tile[INPUTS];
+    for (size_t row = 0; row < TILE_ROWS; row++)
+      for (size_t f = 0; f < FEATURES; f++) tile[f][row] = codes[row][f];
+    tile_program tiles;
+    row_program lone;
+    REQUIRE_OK(tile_program_build(model, &tiles, &err));
+    REQUIRE_OK(row_program_build(model, &lone, &err));
+    dendra_answer answers[TILE_ROWS];
+    int32_t from_tile[TILE_ROWS][CLASSES], from_row[CLASSES], wanted[CLASSES];
+    classify_tile_baseline(&tiles, tile, TILE_ROWS, answers, (int32_t *)from_tile);
+    for (size_t row = 0; row < TILE_ROWS; row++) {
+      uint8_t inputs[INPUTS];
+      memcpy(inputs, codes[row], FEATURES);
+      score_row_baseline(&lone, inputs, from_row);
+      reference_scores(model, inputs, wanted);
+      cr_assert(!memcmp(from_tile[row], wanted, sizeof wanted) &&
+                !memcmp(from_row, wanted, sizeof wanted));
+    }
+    tile_program_release(&tiles);
+    row_program_release(&lone);
+    free((void *)rows.data);
+    dendra_model_free(model);
+  }
+}
+
+Test(cpu, values_on_and_beside_each_cut_get_the_reference_code) {
+  enum { PROBES = 5, SPECIALS = 7, COUNT = PROBES * CODE_MAX + SPECIALS };
+  for (uint64_t seed = 0; seed < 12; seed++) {
+    random_source random = {seed};
+    dendra_model *model = random_features(&random, 1);
+    model_feature *feature = model->features;
+    double scale = (double[]){1, 1e-44, 1e37, 1e300}[seed % 4];
+    double doubles[COUNT] = {NAN, INFINITY, -INFINITY, -0.0, DBL_MAX, FLT_MAX, -FLT_MAX};
+    for (size_t i = 0; i < feature->cut_count; i++) {
+      double cut = feature->cuts[i] *= scale, *probe = &doubles[SPECIALS + PROBES * i];
+      probe[0] = cut, probe[1] = nextafter(cut, INFINITY), probe[2] = nextafter(cut, -INFINITY);
+      probe[3] = nextafterf((float)cut, INFINITY), probe[4] = nextafterf((float)cut, -INFINITY);
+    }
+    float floats[COUNT];
+    for (size_t i = 0; i < COUNT; i++) floats[i] = (float)doubles[i];
+    uint8_t codes[2][COUNT];
+    REQUIRE_OK(dendra_encode(model, &(dendra_rows){doubles, DENDRA_DOUBLES, COUNT, 1, 0, 0},
+                             codes[0], &err));
+    REQUIRE_OK(dendra_encode(model, &(dendra_rows){floats, DENDRA_FLOATS, COUNT, 1, 0, 0}, codes[1],
+                             &err));
+    for (size_t i = 0; i < COUNT; i++)
+      if (codes[0][i] != reference_code(feature, doubles[i]) ||
+          codes[1][i] != reference_code(feature, floats[i]))
+        cr_assert_fail("seed %zu, value %a", (size_t)seed, doubles[i]);
+    dendra_model_free(model);
+  }
+}
+
+Test(cpu, any_strides_give_the_reference_bits) {
+  enum { ROWS = 300, FEATURES = 7 };
+  random_source random = {5};
+  dendra_model *model = random_model(&random, (model_sizes){FEATURES, 3, 0, 6, 4, true});
+  float by_column[FEATURES][ROWS];
+  for (size_t f = 0; f < FEATURES; f++)
+    for (size_t row = 0; row < ROWS; row++)
+      by_column[f][row] = (float)random_unit(&random) * 100 - 45;
+  dendra_rows backwards = {&by_column[0][ROWS - 1],   DENDRA_FLOATS,    ROWS, FEATURES,
+                           -(ptrdiff_t)sizeof(float), sizeof *by_column};
+  dendra_device *device = open_device("cpu", NULL);
+  expect_reference(device, model, &backwards, 5);
+  dendra_device_close(device);
+  dendra_model_free(model);
+}
