@@ -8,66 +8,69 @@
 #include "model/reference.h"
 #include "tree/tree.h"
 
-typedef simde__m256i vector;
+// Typed vectors, since the compiler copies registers in loops over SIMDe's untyped ones.
+typedef char vector __attribute__((vector_size(32), may_alias));
+typedef uint16_t words __attribute__((vector_size(32)));
 enum {
   VECTORS = TILE_ROWS / sizeof(vector),
+  WORDS = sizeof(words) / sizeof(uint16_t),
   VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX,
 };
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
+#define BYTEWISE(name, a, b) ((vector)simde_mm256_##name##_epi8((simde__m256i)(a), (simde__m256i)(b)))
 
-// Inlined, so that the margins stay in registers.
+static inline vector least(vector a, vector b) { return BYTEWISE(min, a, b); }
+static inline vector most(vector a, vector b) { return BYTEWISE(max, a, b); }
+static inline vector minus(vector a, vector b) { return BYTEWISE(subs, a, b); }
+static inline vector spread(uint32_t bytes) { return (vector)simde_mm256_set1_epi32((int32_t)bytes); }
+
+static inline const vector *input_of(const tile_pair *pair, const tile_codes *codes) {
+  return (const vector *)((const uint8_t *)codes + pair->offset);
+}
+
+// Inlined, so that the values stay in registers.
 __attribute__((always_inline)) static inline void
-find_margins(const tile_program *program, size_t k, const tile_codes *codes, vector *margins) {
+find_taus(const tile_program *program, size_t k, const tile_codes *codes, vector *taus) {
   const tile_dendrite dendrite = program->dendrites[k];
   const tile_pair *pair = program->pairs + dendrite.first_pair;
-  EACH_VECTOR(v) margins[v] = simde_mm256_set1_epi8(TAU_MAX);
+  EACH_VECTOR(v) taus[v] = (vector){0} + TAU_MAX;
   for (const tile_pair *end = pair + dendrite.two_sided; pair < end; pair++) {
-    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
-    vector lo = simde_mm256_set1_epi32((int32_t)pair->lo);
-    vector hi = simde_mm256_set1_epi32((int32_t)pair->hi);
+    const volatile vector *input = input_of(pair, codes); // or each is loaded twice
+    vector lo = spread(pair->lo), hi = spread(pair->hi);
     EACH_VECTOR(v) {
       vector x = input[v];
-      vector inside =
-          simde_mm256_min_epi8(simde_mm256_subs_epi8(x, lo), simde_mm256_subs_epi8(hi, x));
-      margins[v] = simde_mm256_min_epi8(margins[v], inside);
+      taus[v] = least(taus[v], least(minus(x, lo), minus(hi, x)));
     }
   }
   for (const tile_pair *end = pair + dendrite.lo_only; pair < end; pair++) {
-    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
-    vector lo = simde_mm256_set1_epi32((int32_t)pair->lo);
-    EACH_VECTOR(v)
-    margins[v] = simde_mm256_min_epi8(margins[v], simde_mm256_subs_epi8(input[v], lo));
+    const vector *x = input_of(pair, codes);
+    EACH_VECTOR(v) taus[v] = least(taus[v], minus(x[v], spread(pair->lo)));
   }
   for (const tile_pair *end = pair + dendrite.hi_only; pair < end; pair++) {
-    const vector *input = (const vector *)((const uint8_t *)codes + pair->offset);
-    vector hi = simde_mm256_set1_epi32((int32_t)pair->hi);
-    EACH_VECTOR(v)
-    margins[v] = simde_mm256_min_epi8(margins[v], simde_mm256_subs_epi8(hi, input[v]));
+    const vector *x = input_of(pair, codes);
+    EACH_VECTOR(v) taus[v] = least(taus[v], minus(spread(pair->hi), x[v]));
   }
-  if (program->model->dendrites[k].inhibitory)
-    EACH_VECTOR(v) margins[v] = simde_mm256_subs_epi8(simde_mm256_setzero_si256(), margins[v]);
+  if (program->model->dendrites[k].inhibitory) EACH_VECTOR(v) taus[v] = minus((vector){0}, taus[v]);
 }
 
 // Votes are added two rows to a 16-bit word, which needs no shuffle. The odd rows' votes are also
 // added alone, and taking those away leaves the even rows'.
 static void add_votes(const tile_program *program, size_t first, size_t count,
                       const tile_codes *codes, tile_totals totals) {
-  union {
-    vector vectors[VECTORS];
-    uint16_t words[TILE_ROWS / 2];
-  } both = {0}, odd = {0};
+  words both[VECTORS], odd[VECTORS];
+  EACH_VECTOR(v) both[v] = odd[v] = (words){0};
   for (size_t k = first; k < first + count; k++) {
     vector taus[VECTORS];
-    find_margins(program, k, codes, taus);
+    find_taus(program, k, codes, taus);
     EACH_VECTOR(v) {
-      vector votes = simde_mm256_max_epi8(taus[v], simde_mm256_setzero_si256());
-      both.vectors[v] = simde_mm256_add_epi16(both.vectors[v], votes);
-      odd.vectors[v] = simde_mm256_add_epi16(odd.vectors[v], simde_mm256_srli_epi16(votes, 8));
+      words votes = (words)most(taus[v], (vector){0});
+      both[v] += votes;
+      odd[v] += votes >> 8;
     }
   }
-  for (size_t i = 0; i < TILE_ROWS / 2; i++) {
-    totals[2 * i] += (uint16_t)(both.words[i] - (odd.words[i] << 8));
-    totals[2 * i + 1] += odd.words[i];
+  for (size_t v = 0; v < VECTORS; v++, totals += sizeof(vector)) {
+    words even = both[v] - (odd[v] << 8);
+    for (size_t i = 0; i < WORDS; i++) totals[2 * i] += even[i], totals[2 * i + 1] += odd[v][i];
   }
 }
 
@@ -77,14 +80,14 @@ static void fold(const tile_program *program, const model_neuron *neuron, const 
     vector vectors[VECTORS];
     int8_t bytes[TILE_ROWS];
   } folded;
-  find_margins(program, neuron->first_dendrite, codes, folded.vectors);
+  find_taus(program, neuron->first_dendrite, codes, folded.vectors);
   for (size_t k = neuron->first_dendrite + 1; k < neuron->first_dendrite + neuron->dendrite_count;
        k++) {
     vector taus[VECTORS];
-    find_margins(program, k, codes, taus);
+    find_taus(program, k, codes, taus);
     if (program->model->dendrites[k].join_max)
-      EACH_VECTOR(v) folded.vectors[v] = simde_mm256_max_epi8(folded.vectors[v], taus[v]);
-    else EACH_VECTOR(v) folded.vectors[v] = simde_mm256_min_epi8(folded.vectors[v], taus[v]);
+      EACH_VECTOR(v) folded.vectors[v] = most(folded.vectors[v], taus[v]);
+    else EACH_VECTOR(v) folded.vectors[v] = least(folded.vectors[v], taus[v]);
   }
   for (size_t row = 0; row < TILE_ROWS; row++) totals[row] = MAX(folded.bytes[row], -TAU_MAX);
 }
