@@ -32,13 +32,13 @@ module dendra_dual_clock_fifo #(
 
   // A step inverts the lowest bit at which the binary count has a 0, or else the top bit.
   function [ADDRESS_W:0] successor(input [ADDRESS_W:0] pointer);
-    integer b;
+    integer place;
     reg carry, binary;
     begin
       carry = 1'b1;
-      for (b = 0; b <= ADDRESS_W; b = b + 1) begin
-        binary       = b < ADDRESS_W && ^(pointer >> b);
-        successor[b] = pointer[b] ^ (carry && !binary);
+      for (place = 0; place <= ADDRESS_W; place = place + 1) begin
+        binary       = place < ADDRESS_W && ^(pointer >> place);
+        successor[place] = pointer[place] ^ (carry && !binary);
         carry        = carry && binary;
       end
     end
