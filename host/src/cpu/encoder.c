@@ -2,49 +2,48 @@
 
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "cpu/encoder_simd.h"
 #include "support/error.h"
-#include "support/rows.h"
 
-struct encoder {
-  const dendra_model *model;
-  cut_groups groups[];
-};
+// Fills the tree in order, from the group that is given; returns the next group.
+static size_t place_pivots(feature_search *search, size_t node, size_t group) {
+  if (node >= GROUPS) return group;
+  group = place_pivots(search, 2 * node, group);
+  search->pivots[node] = search->groups[group][GROUP_CUTS - 1];
+  return place_pivots(search, 2 * node + 1, group + 1);
+}
 
-static void place_cut(cut_groups *groups, size_t group, size_t place, double cut) {
-  float nearest = (float)cut;
-  groups->floats[group][place] = nearest < cut ? nextafterf(nearest, INFINITY) : nearest;
-  groups->doubles[group][place] = cut;
+static void build_search(const model_feature *feature, feature_search *search) {
+  search->edges[0] = -INFINITY;
+  for (size_t i = 0; i <= CODE_MAX; i++) {
+    double cut = search->edges[i + 1] = i < feature->cut_count ? feature->cuts[i] : NAN;
+    float nearest = (float)cut;
+    search->groups[i / GROUP_CUTS][i % GROUP_CUTS] =
+        nearest < cut ? nextafterf(nearest, INFINITY) : nearest;
+  }
+  search->pivots[0] = NAN;
+  place_pivots(search, 1, 0);
 }
 
 dendra_status encoder_create(const dendra_model *model, encoder **out, dendra_error *err) {
   encoder *self = *out =
-      aligned_alloc(alignof(encoder), sizeof *self + model->feature_count * sizeof *self->groups);
+      aligned_alloc(alignof(encoder), sizeof *self + model->feature_count * sizeof *self->searches);
   if (!self) return fail_memory(err);
   self->model = model;
   for (size_t f = 0; f < model->feature_count; f++)
-    for (size_t i = 0; i <= CODE_MAX; i++) {
-      double cut = i < model->features[f].cut_count ? model->features[f].cuts[i] : NAN;
-      place_cut(&self->groups[f], i / CUT_GROUP + 1, i % CUT_GROUP, cut);
-      if (i % CUT_GROUP == CUT_GROUP - 1) place_cut(&self->groups[f], 0, i / CUT_GROUP, cut);
-    }
+    build_search(&model->features[f], &self->searches[f]);
   return DENDRA_OK;
 }
 
 void encoder_free(encoder *self) { free(self); }
 
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride) {
-  // A tile at a time, so that the rows and one feature's cuts share the cache.
-  for (size_t first = 0; first < rows->count; first += TILE_ROWS) {
-    dendra_rows tile = rows_slice(rows, first, MIN(TILE_ROWS, rows->count - first));
-    SIMD_PICK(encode_cells)(self->model, self->groups, &tile, codes + first * stride, stride, 1);
-  }
+  SIMD_PICK(encode_cells)(self, rows, codes, stride, 1);
 }
 
 void encoder_tile(const encoder *self, const dendra_rows *rows, tile_codes *codes) {
-  SIMD_PICK(encode_cells)(self->model, self->groups, rows, (uint8_t *)codes, 1, TILE_ROWS);
+  SIMD_PICK(encode_cells)(self, rows, (uint8_t *)codes, 1, TILE_ROWS);
 }
 
 dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,

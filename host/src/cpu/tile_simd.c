@@ -17,20 +17,23 @@ enum {
   VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX,
 };
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
-#define BYTEWISE(name, a, b) ((vector)simde_mm256_##name##_epi8((simde__m256i)(a), (simde__m256i)(b)))
+#define BYTEWISE(name, a, b)                                                                       \
+  ((vector)simde_mm256_##name##_epi8((simde__m256i)(a), (simde__m256i)(b)))
 
 static inline vector least(vector a, vector b) { return BYTEWISE(min, a, b); }
 static inline vector most(vector a, vector b) { return BYTEWISE(max, a, b); }
 static inline vector minus(vector a, vector b) { return BYTEWISE(subs, a, b); }
-static inline vector spread(uint32_t bytes) { return (vector)simde_mm256_set1_epi32((int32_t)bytes); }
+static inline vector spread(uint32_t bytes) {
+  return (vector)simde_mm256_set1_epi32((int32_t)bytes);
+}
 
 static inline const vector *input_of(const tile_pair *pair, const tile_codes *codes) {
   return (const vector *)((const uint8_t *)codes + pair->offset);
 }
 
 // Inlined, so that the values stay in registers.
-__attribute__((always_inline)) static inline void
-find_taus(const tile_program *program, size_t k, const tile_codes *codes, vector *taus) {
+__attribute__((always_inline)) static inline void find_taus(const tile_program *program, size_t k,
+                                                            const tile_codes *codes, vector *taus) {
   const tile_dendrite dendrite = program->dendrites[k];
   const tile_pair *pair = program->pairs + dendrite.first_pair;
   EACH_VECTOR(v) taus[v] = (vector){0} + TAU_MAX;
