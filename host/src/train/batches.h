@@ -1,0 +1,37 @@
+// Chooses the rows of each step. Noise makes every showing of a row new, rows that the network
+// gets wrong come round more often, and made-up strangers teach it to answer "none of these".
+#pragma once
+
+#include "train/examples.h"
+#include "train/kernels.h"
+
+enum { BATCH_PARTS = BATCH / PART_ROWS };
+
+typedef struct {
+  row_recipe recipes[BATCH];
+  part_targets targets[BATCH_PARTS];
+  uint32_t cards[BATCH]; // where each real row stands in the examples
+  uint8_t *rows;         // what the recipes give
+} batch;
+
+typedef struct {
+  const examples *set;
+  random_source random;
+  size_t strangers; // at the end of each batch
+  float stranger_mix;
+  int8_t *noise, *wide_noise;
+  uint8_t *chance;
+  float *errors, *weights; // by example: its recent error, and what a showing now counts for
+  uint32_t *deck;
+  size_t deck_size, dealt;
+  uint32_t *near;
+} batch_source;
+
+// After a failure, release the source all the same.
+dendra_status batches_create(const examples *set, bool open, uint64_t seed, batch_source *out,
+                             dendra_error *err);
+void batches_release(batch_source *self);
+// Writes a batch's recipes and targets.
+void batches_draw(batch_source *self, batch *next);
+// Takes note of a batch's errors.
+void batches_review(batch_source *self, const batch *done);

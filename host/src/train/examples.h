@@ -1,0 +1,50 @@
+// A training table as codes, and sets of its rows.
+#pragma once
+
+#include "support/random.h"
+#include "train/train.h"
+
+// Only the columns whose codes vary are kept; the trainer's features are numbered among those.
+typedef struct {
+  uint8_t *codes;
+  size_t rows, features, classes;
+  size_t stride;     // whole chunks, padded with zeros
+  uint16_t *columns; // the model's feature for each
+  const uint32_t *labels;
+} coded_table;
+
+// Class c has rows[starts[c]] up to rows[starts[c + 1]], in the table's order.
+typedef struct {
+  const coded_table *table;
+  uint32_t *rows;
+  size_t *starts, count;
+} examples;
+
+static inline const uint8_t *coded_row(const coded_table *table, size_t row) {
+  return table->codes + row * table->stride;
+}
+
+static inline size_t examples_in_class(const examples *set, size_t class_index) {
+  return set->starts[class_index + 1] - set->starts[class_index];
+}
+
+// The class must have a row.
+static inline uint32_t examples_pick(const examples *set, size_t class_index,
+                                     random_source *random) {
+  return set
+      ->rows[set->starts[class_index] + random_below(random, examples_in_class(set, class_index))];
+}
+
+// After a failure, release the table or the sets all the same.
+dendra_status coded_table_create(const dendra_table *table, const dendra_model *model,
+                                 coded_table *out, dendra_error *err);
+void coded_table_release(coded_table *self);
+
+dendra_status examples_all(const coded_table *table, examples *out, dendra_error *err);
+// Holds out about one row in `parts` of each class. Every class keeps a row.
+dendra_status examples_split(const examples *all, size_t parts, examples *kept, examples *held,
+                             dendra_error *err);
+void examples_release(examples *self);
+
+// The usual distance from a row to its nearest neighbour, in codes for each feature.
+double examples_spacing(const examples *set, random_source *random);

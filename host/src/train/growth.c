@@ -1,0 +1,159 @@
+#include "train/growth.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "support/error.h"
+#include "train/windows.h"
+
+static const float SEARCH_BUNDLES = 2;
+static const float SEED_MARGIN = 16;
+static const float SEED_RANK = 8;
+static const float NEW_MARGIN = 24;
+static const float NEW_SQUARE = 0.1F;
+
+enum { PROBES = 16 };
+
+size_t growth_bundles(const coded_table *table) {
+  return MIN(howmany(table->features, BUNDLE_PAIRS), (size_t)SEARCH_BUNDLES);
+}
+
+// Fills a list with shuffles of all the features, end to end.
+static dendra_status deal_features(const coded_table *table, size_t length, random_source *random,
+                                   uint32_t **out, dendra_error *err) {
+  size_t features = table->features;
+  uint32_t *list = *out = calloc(roundup(length, features), sizeof *list);
+  if (!list) return fail_memory(err);
+  for (size_t first = 0; first < length; first += features) {
+    for (uint32_t f = 0; f < features; f++) list[first + f] = f;
+    if (features > WINDOW) random_shuffle(random, list + first, features);
+  }
+  return DENDRA_OK;
+}
+
+// Neighbouring dendrites try overlapping runs of a list, as they will share slots if they keep
+// them.
+static dendra_status deal_trials(const draft *net, random_source *random, uint32_t **out,
+                                 dendra_error *err) {
+  size_t length = net->slots * net->bundles_each + 2 * net->table->features + MOST_PAIRS;
+  return deal_features(net->table, length, random, out, err);
+}
+
+static draft_pair *find_pair(draft_pair *pairs, size_t count, uint32_t feature) {
+  for (size_t p = 0; p < count; p++)
+    if (pairs[p].feature == feature) return &pairs[p];
+  return NULL;
+}
+
+// Names the features of a dendrite's window, and then of its trials, if any, to fill its bundles.
+static size_t choose_features(const draft *net, size_t dendrite, const uint32_t *trials,
+                              draft_pair *pairs) {
+  size_t start = window_start(&net->shape, dendrite), count = 0;
+  for (const uint32_t *slot = net->sequence + start; slot < net->sequence + start + WINDOW; slot++)
+    if (!find_pair(pairs, count, *slot)) pairs[count++].feature = *slot;
+  if (!trials) return count;
+  size_t room = MIN(net->bundles_each * BUNDLE_PAIRS, net->table->features);
+  for (trials += start * (net->bundles_each - 1); count < room; trials++)
+    if (!find_pair(pairs, count, *trials)) pairs[count++].feature = *trials;
+  return count;
+}
+
+static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+
+// A cube around a row, wide enough for about half of its class.
+static void plant(draft *net, size_t dendrite, const examples *set, uint32_t row,
+                  const uint32_t *trials, random_source *random) {
+  draft_pair pairs[MOST_PAIRS];
+  size_t count = choose_features(net, dendrite, trials, pairs);
+  const uint8_t *centre = coded_row(net->table, row);
+  int distances[PROBES] = {0};
+  for (int i = 0; i < PROBES; i++) {
+    const uint8_t *other =
+        coded_row(net->table, examples_pick(set, net->table->labels[row], random));
+    for (size_t p = 0; p < count; p++)
+      distances[i] = MAX(distances[i], abs(other[pairs[p].feature] - centre[pairs[p].feature]));
+  }
+  qsort(distances, PROBES, sizeof *distances, by_value);
+  float radius = SEED_MARGIN + (float)distances[(int)SEED_RANK];
+  for (size_t p = 0; p < count; p++) {
+    float middle = centre[pairs[p].feature];
+    pairs[p] = draft_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
+  }
+  draft_set(net, dendrite, pairs, count);
+}
+
+dendra_status growth_seed(draft *net, const examples *set, random_source *random,
+                          dendra_error *err) {
+  uint32_t *trials;
+  TRY(deal_features(net->table, net->slots, random, &trials, err));
+  memcpy(net->sequence, trials, net->slots * sizeof *trials);
+  free(trials);
+  TRY(deal_trials(net, random, &trials, err));
+  for (size_t c = 0; c < net->table->classes; c++) {
+    net->starts[c + 1] = net->shape.dendrites * (c + 1) / net->table->classes;
+    for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
+      plant(net, k, set, examples_pick(set, c, random), trials, random);
+  }
+  free(trials);
+  return DENDRA_OK;
+}
+
+// A new pair starts clear of most of its class, so that it changes little until it is pushed in.
+static draft_pair new_pair(const draft *net, const examples *set, size_t class_index,
+                           uint32_t feature, float square, random_source *random) {
+  uint8_t least = CODE_MAX, greatest = 0;
+  for (int i = 0; i < PROBES; i++) {
+    uint8_t code = coded_row(net->table, examples_pick(set, class_index, random))[feature];
+    least = MIN(least, code);
+    greatest = MAX(greatest, code);
+  }
+  draft_pair pair =
+      draft_pair_between(net, feature, (float)least - NEW_MARGIN, (float)greatest + NEW_MARGIN);
+  pair.square[0] = pair.square[1] = square;
+  return pair;
+}
+
+static int by_falling_importance(const void *a, const void *b) {
+  const draft_pair *first = a, *second = b;
+  float lead = draft_importance(first) - draft_importance(second);
+  if (lead != 0) return lead > 0 ? -1 : 1;
+  return first->feature < second->feature ? -1 : 1;
+}
+
+// Writes the dendrite into `pruned`, which shares the network's memory and may have fewer bundles.
+static void prune_dendrite(const draft *net, draft *pruned, size_t dendrite, size_t class_index,
+                           const examples *set, const uint32_t *trials, random_source *random) {
+  draft_pair old[MOST_PAIRS], pairs[MOST_PAIRS];
+  size_t old_count = draft_get(net, dendrite, old);
+  float square = 0;
+  for (size_t p = 0; p < old_count; p++)
+    square += (old[p].square[0] + old[p].square[1]) * NEW_SQUARE / 2 / (float)old_count;
+
+  size_t count = choose_features(net, dendrite, trials, pairs);
+  for (size_t p = 0; p < count; p++) {
+    const draft_pair *kept = find_pair(old, old_count, pairs[p].feature);
+    pairs[p] = kept ? *kept : new_pair(net, set, class_index, pairs[p].feature, square, random);
+  }
+  if (!trials && count > net->shape.width) {
+    qsort(pairs, count, sizeof *pairs, by_falling_importance);
+    count = net->shape.width;
+  }
+  draft_set(pruned, dendrite, pairs, count);
+}
+
+dendra_status growth_prune(draft *net, const examples *set, bool final, random_source *random,
+                           dendra_error *err) {
+  if (net->table->features > WINDOW) TRY(windows_fit(net, random, err));
+  uint32_t *trials = NULL;
+  if (!final) TRY(deal_trials(net, random, &trials, err));
+  draft pruned = *net;
+  if (final) pruned.bundles_each = 1;
+  for (size_t c = 0; c < net->table->classes; c++)
+    for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
+      prune_dendrite(net, &pruned, k, c, set, trials, random);
+  *net = pruned;
+  free(trials);
+  return DENDRA_OK;
+}

@@ -1,0 +1,106 @@
+// The inner loops of gradient training. Both passes work on bytes, 32 rows to a vector; only the
+// optimiser's state is in floats. Every processor gives the same bits.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "support/simd.h"
+
+#ifndef BATCH_ROWS
+#define BATCH_ROWS 256
+#endif
+enum {
+  BATCH = BATCH_ROWS, // rows in one step
+  VECTOR = 32,
+  ROW_CHUNK = 16, // a row of codes is padded to a multiple of this
+  PART_ROWS = 64, // of a batch, in one call of kernel_blame
+  BUNDLE_PAIRS = 8,
+  BUNDLE_FACES = 2 * BUNDLE_PAIRS,
+  RUN_DENDRITES = 128, // in one call, so that their votes fit 16 bits
+  FACE_MAX = 216
+};
+
+// One byte for each row of a batch. A tile has a line for each feature.
+typedef struct {
+  _Alignas(64) uint8_t rows[BATCH];
+} batch_line;
+
+typedef struct {
+  _Alignas(64) uint16_t rows[BATCH];
+} batch_totals;
+
+// Eight pairs of a dendrite: first their lower faces, then their upper ones. A face is the distance
+// from code 0 up to lo - reach, or from code 255 down to hi + reach. Margins are therefore `reach`
+// too large and never negative, and a row up to `reach` outside a box still pulls on it.
+typedef struct {
+  _Alignas(32) float face[BUNDLE_FACES];
+  float mean[BUNDLE_FACES], square[BUNDLE_FACES]; // Adam's moments
+  uint32_t bound[BUNDLE_FACES];                   // the rounded face as a code, in all four bytes
+  uint32_t feature[BUNDLE_PAIRS];
+} bundle;
+
+// Some dendrites of one class.
+typedef struct {
+  bundle *bundles;
+  size_t dendrites, bundles_each;
+  bool votes; // or else the soma takes the maximum
+  uint8_t reach;
+} dendrite_run;
+
+typedef struct {
+  float rate, mean_decay, square_decay;
+  float pull;    // draws a face inwards when no row presses on it
+  uint8_t blend; // faces this much farther than the nearest get none of the gradient
+} step_sizes;
+
+// The rows of a batch that one class got wrong, packed and padded to whole vectors.
+typedef struct {
+  const batch_line *tile;
+  batch_line blame; // signed; positive where the class's score should fall
+  batch_line best;  // under a max soma, the class's total
+  size_t vectors;
+} blamed_rows;
+
+// Softmax cross-entropy over the classes and "none of these", for PART_ROWS rows.
+typedef struct {
+  int32_t label[PART_ROWS]; // negative for none of these
+  float weight[PART_ROWS];  // the blame for being wholly wrong
+  float dither[PART_ROWS];  // from 0 to 1; rounds the blame, most of it to nothing
+  float error[PART_ROWS];   // the result: the probability given to wrong answers
+} part_targets;
+
+typedef struct {
+  size_t classes;
+  float scale;        // from totals to logits, in bits
+  float reject_total; // the total at which a class is as likely as none
+  float open_scale, open_weight;
+} softmax_shape;
+
+// A row to show the network: two rows of the table, mixed feature by feature, with noise.
+typedef struct {
+  const uint8_t *first, *second;
+  const uint8_t *chance; // random bytes; the second row gives the features where they are below
+  uint8_t mix;
+  const int8_t *noise;
+  const uint8_t *toward, *away;
+  int16_t gain;
+} row_recipe;
+
+SIMD_DECLARE(void, kernel_mix, const row_recipe *recipes, size_t count, size_t stride,
+             uint8_t *rows);
+// Writes `count` rows, a multiple of VECTOR, into a tile from position `first`.
+SIMD_DECLARE(void, kernel_transpose, const uint8_t *const *rows, size_t count, size_t stride,
+             batch_line *tile, size_t first);
+// Each row's sum of votes, or greatest margin.
+SIMD_DECLARE(void, kernel_forward, const dendrite_run *run, const batch_line *tile,
+             batch_totals *totals);
+// Uses up `totals`, which has PART_ROWS for each class, and writes each class's line from `first`.
+SIMD_DECLARE(void, kernel_blame, const softmax_shape *shape, float *totals, part_targets *targets,
+             batch_line *blame, size_t first);
+// Lists the rows that are not zero, and returns their number.
+SIMD_DECLARE(size_t, kernel_nonzero, const batch_line *line, uint16_t *rows);
+// One step of Adam.
+SIMD_DECLARE(void, kernel_learn, const dendrite_run *run, const blamed_rows *rows,
+             const step_sizes *step);
