@@ -5,6 +5,7 @@
 
 #include "cpu/encoder_simd.h"
 #include "support/error.h"
+#include "support/rows.h"
 
 // Fills the tree in order, from the group that is given; returns the next group.
 static size_t place_pivots(feature_search *search, size_t node, size_t group) {
@@ -51,7 +52,8 @@ dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, 
   TRY(model_check_rows(model, rows, err));
   encoder *coder;
   TRY(encoder_create(model, &coder, err));
-  encoder_rows(coder, rows, codes, model->feature_count);
+  dendra_rows strided = rows_slice(rows, 0, rows->count);
+  encoder_rows(coder, &strided, codes, model->feature_count);
   encoder_free(coder);
   return DENDRA_OK;
 }
