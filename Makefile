@@ -25,7 +25,7 @@ all: $(PRODUCTS) ## build the program, the libraries and the simulators
 
 demo: ## install what is missing, then train and classify on every device
 	@scripts/setup build
-	@$(MAKE) demo-products
+	@$(MAKE) $(BUILD)/dendra $(BUILD)/sim/sim.so
 	@scripts/demo
 
 test: ## install what is missing, then run every test
