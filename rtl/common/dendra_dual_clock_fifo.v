@@ -62,25 +62,26 @@ module dendra_dual_clock_fifo #(
 
   reg room_q = 1'b0;
   wire push = in_valid_i && room_q;
-  wire [ADDRESS_W:0] write_d = push ? successor(write_q) : write_q;
+  wire [ADDRESS_W:0] write_next = successor(write_q);
+  wire [ADDRESS_W:0] write_limit = read_seen ^ LAP;
 
   always @(posedge in_clk_i) begin
     // Writing a free place does no harm, and keeps in_valid_i off the write enables.
     if (room_q) words[address(write_q)] <= in_data_i;
-    write_q <= in_rst_i ? 0 : write_d;
-    room_q  <= !in_rst_i && write_d != (read_seen ^ LAP);
+    write_q <= in_rst_i ? 0 : push ? write_next : write_q;
+    room_q  <= !in_rst_i && (push ? write_next != write_limit : write_q != write_limit);
   end
 
   reg stored_q = 1'b0, out_valid_q = 1'b0;
   reg [WIDTH-1:0] out_data_q;
   wire advance = !out_valid_q || out_ready_i;
   wire pop = stored_q && advance;
-  wire [ADDRESS_W:0] read_d = pop ? successor(read_q) : read_q;
+  wire [ADDRESS_W:0] read_next = successor(read_q);
 
   always @(posedge out_clk_i) begin
     if (advance) out_data_q <= words[address(read_q)];
-    read_q      <= out_rst_i ? 0 : read_d;
-    stored_q    <= !out_rst_i && read_d != write_seen;
+    read_q      <= out_rst_i ? 0 : pop ? read_next : read_q;
+    stored_q    <= !out_rst_i && (pop ? read_next != write_seen : read_q != write_seen);
     out_valid_q <= !out_rst_i && (stored_q || !advance);
   end
 
