@@ -1,0 +1,52 @@
+// Bell's rule. A node models, with a Gaussian each, the inputs on which the tree's output was too
+// low and too high; its logit is the log of their ratio. One error is broadcast to all nodes.
+#pragma once
+
+#include "tree/floats.h"
+#include "tree/forest.h"
+#include "tree/lesson.h"
+
+enum { BELL_POSITIVE, BELL_NEGATIVE, BELL_SIDES };
+
+typedef struct {
+  floats x, y, xx, yy, xy;       // moving averages
+  floats log[NODE_COEFFICIENTS]; // the log of the density, as a quadratic
+} bell_gaussians;
+
+// Consecutive nodes of which none feeds another. Spare places read the blank slot.
+typedef struct {
+  bell_gaussians sides[BELL_SIDES];
+  floats x, y; // the latest inputs
+  uint32_t x_slots[FLOATS], y_slots[FLOATS];
+  uint32_t first_node, node_count;
+} bell_block;
+
+typedef struct {
+  forest *trees; // borrowed; all of one shape but for their leaves
+  bell_block *blocks;
+  size_t blocks_a_tree;
+  float *slots; // a set for each worker
+} bell;
+
+// Starts every node as a gentle rise with both inputs. Release it even after a failure.
+dendra_status bell_start(bell *self, forest *trees, unsigned workers, random_source *random,
+                         dendra_error *err);
+void bell_release(bell *self);
+// Writes the nodes' present coefficients into the forest.
+void bell_store(const bell *self);
+
+// A worker's slots, which begin with the features.
+float *bell_slots(const bell *self, unsigned worker);
+static inline bell_block *bell_blocks(const bell *self, size_t tree) {
+  return self->blocks + tree * self->blocks_a_tree;
+}
+
+// A tree's output, from 0 to 1, for the features in the slots.
+SIMD_DECLARE(float, bell_output, const bell *self, size_t tree, float *slots);
+// Moves one side's Gaussians this share of the way to the inputs of the tree's last output.
+SIMD_DECLARE(void, bell_move, const bell *self, size_t tree, int side, float share);
+// Both in turn, towards an output of 1 or 0.
+SIMD_DECLARE(void, bell_learn, const bell *self, size_t tree, float *slots, bool target,
+             float rate);
+// Learns each row, at a rate that falls over the course. Workers may teach different trees.
+SIMD_DECLARE(void, bell_teach, const bell *self, size_t tree, float *slots, const lesson *rows);

@@ -1,0 +1,36 @@
+#include "tree/polish.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "support/error.h"
+
+static uint32_t forest_wide_slot(const forest *trees, size_t node, uint32_t slot) {
+  return slot <= forest_blank_slot(trees) ? slot : slot + node - node % trees->tree_size;
+}
+
+dendra_status polish_start(polish *self, forest *trees, double decay, dendra_error *err) {
+  size_t count = trees->tree_count * trees->tree_size;
+  *self = (polish){.trees = trees, .decay = (float)decay, .gradient_bias = 1, .square_bias = 1};
+  self->nodes = calloc(count, sizeof *self->nodes);
+  self->slots = calloc(forest_node_slot(trees, count), sizeof *self->slots);
+  if (!self->nodes || !self->slots) return fail_memory(err);
+  for (size_t n = 0; n < count; n++) {
+    const forest_node *from = &trees->nodes[n];
+    memcpy(&self->nodes[n].k, from->k, sizeof from->k);
+    self->nodes[n].x = forest_wide_slot(trees, n, from->x);
+    self->nodes[n].y = forest_wide_slot(trees, n, from->y);
+  }
+  return DENDRA_OK;
+}
+
+void polish_release(polish *self) {
+  free(self->nodes);
+  free(self->slots);
+}
+
+void polish_store(const polish *self) {
+  forest_node *nodes = self->trees->nodes;
+  for (size_t n = 0; n < self->trees->tree_count * self->trees->tree_size; n++)
+    memcpy(nodes[n].k, &self->nodes[n].k, sizeof nodes[n].k);
+}

@@ -1,0 +1,161 @@
+// The two trainers of trees: Bell's rule, and Bell's rule followed by the polish.
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "model/reference.h"
+#include "support/error.h"
+#include "support/parallel.h"
+#include "support/rows.h"
+#include "train/train.h"
+#include "tree/bell.h"
+#include "tree/grow.h"
+#include "tree/polish.h"
+
+enum {
+  USUAL_EPOCHS = 30,
+  FEWEST_SHOWINGS = 24000, // a short table gets more epochs
+  LESSON_NODES = 1 << 24,  // the work between two reports of progress
+  LESSON_ROWS = 1 << 16    // at most
+};
+static const double DECAY_ROWS = 30, MOST_DECAY = 0.1;
+
+typedef struct {
+  const dendra_table *table;
+  const dendra_train_options *options;
+  random_source random;
+  uint8_t *codes;
+  forest trees;
+  uint32_t *shuffled, *lesson_rows;
+  size_t next;           // in shuffled
+  size_t shown, to_show; // rows, over all courses
+} training;
+
+static void encode_table(const training *self, const dendra_model *model) {
+  const dendra_rows *rows = &self->table->rows;
+  for (size_t f = 0; f < rows->columns; f++)
+    for (size_t row = 0; row < rows->count; row++)
+      self->codes[row * rows->columns + f] =
+          reference_code(&model->features[f], rows_value(rows, row, f));
+}
+
+static void draw_rows(training *self, size_t count) {
+  size_t rows = self->table->rows.count;
+  for (size_t i = 0; i < count; i++) {
+    if (self->next == 0) random_shuffle(&self->random, self->shuffled, rows);
+    self->lesson_rows[i] = self->shuffled[self->next];
+    self->next = (self->next + 1) % rows;
+  }
+}
+
+// The rows to show in this many epochs; 0 suits the table.
+static size_t course_length(const training *self, size_t epochs) {
+  size_t rows = self->table->rows.count;
+  return roundup(epochs ? epochs * rows : MAX(USUAL_EPOCHS * rows, FEWEST_SHOWINGS), LESSON_BATCH);
+}
+
+typedef void teacher(void *pupil, const lesson *rows);
+
+static dendra_status run_course(training *self, size_t length, teacher *teach, void *pupil,
+                                dendra_error *err) {
+  size_t work_a_row = self->trees.tree_count * self->trees.tree_size + self->trees.feature_count;
+  size_t most = roundup(MIN(LESSON_NODES / work_a_row, LESSON_ROWS), LESSON_BATCH);
+  lesson rows = {.codes = self->codes,
+                 .labels = self->table->labels,
+                 .rows = self->lesson_rows,
+                 .step = 1 / (double)length};
+  for (size_t first = 0; first < length; first += rows.count) {
+    rows.count = MIN(most, length - first);
+    rows.done = (double)first * rows.step;
+    draw_rows(self, rows.count);
+    teach(pupil, &rows);
+    self->shown += rows.count;
+    TRY(monitor_progress(&self->options->monitor, (double)self->shown / (double)self->to_show,
+                         err));
+  }
+  return DENDRA_OK;
+}
+
+// Under Bell's rule the trees share nothing, so each is a task.
+typedef struct {
+  bell rule;
+  unsigned workers;
+  const lesson *rows;
+} bell_class;
+
+static bool teach_tree(void *context, unsigned worker, size_t tree) {
+  const bell_class *pupils = context;
+  SIMD_PICK(bell_teach)(&pupils->rule, tree, bell_slots(&pupils->rule, worker), pupils->rows);
+  return true;
+}
+
+static void teach_bell(void *context, const lesson *rows) {
+  bell_class *pupils = context;
+  pupils->rows = rows;
+  parallel_for(pupils->workers, pupils->rule.trees->tree_count, teach_tree, pupils);
+}
+
+static dendra_status learn_by_rule(training *self, size_t length, dendra_error *err) {
+  bell_class pupils = {.workers = MIN(self->options->threads, self->trees.tree_count)};
+  dendra_status status = bell_start(&pupils.rule, &self->trees, pupils.workers, &self->random, err);
+  if (status == DENDRA_OK) status = run_course(self, length, teach_bell, &pupils, err);
+  if (status == DENDRA_OK) bell_store(&pupils.rule);
+  bell_release(&pupils.rule);
+  return status;
+}
+
+static void teach_polish(void *context, const lesson *rows) {
+  SIMD_PICK(polish_teach)(context, rows);
+}
+
+static dendra_status learn_by_gradient(training *self, size_t length, dendra_error *err) {
+  double decay = self->options->decay;
+  if (decay < 0) decay = MIN(DECAY_ROWS / (double)self->table->rows.count, MOST_DECAY);
+  polish pupil;
+  dendra_status status = polish_start(&pupil, &self->trees, decay, err);
+  if (status == DENDRA_OK) status = run_course(self, length, teach_polish, &pupil, err);
+  if (status == DENDRA_OK) polish_store(&pupil);
+  polish_release(&pupil);
+  return status;
+}
+
+static dendra_status learn(training *self, bool polished, dendra_model *model, dendra_error *err) {
+  const dendra_table *table = self->table;
+  for (size_t row = 0; row < table->rows.count; row++) self->shuffled[row] = row;
+  TRY(scaling_fit(table, SCALING_FULL, false, model, err));
+  encode_table(self, model);
+  TRY(forest_grow(table, self->codes, self->options, model, &self->random, &self->trees, err));
+
+  size_t length = course_length(self, self->options->epochs);
+  size_t by_rule = polished ? MIN(length, course_length(self, 0)) : length;
+  self->to_show = by_rule + (polished ? length : 0);
+  TRY(learn_by_rule(self, by_rule, err));
+  if (polished) TRY(learn_by_gradient(self, length, err));
+  return forest_to_model(&self->trees, table->class_names, model, err);
+}
+
+static dendra_status train(const dendra_table *table, const dendra_train_options *options,
+                           bool polished, dendra_model *model, dendra_error *err) {
+  training self = {.table = table,
+                   .options = options,
+                   .random = {options->seed},
+                   .codes = calloc(table->rows.count, table->rows.columns),
+                   .shuffled = calloc(table->rows.count, sizeof *self.shuffled),
+                   .lesson_rows = calloc(LESSON_ROWS, sizeof *self.lesson_rows)};
+  bool allocated = self.codes && self.shuffled && self.lesson_rows;
+  dendra_status status = allocated ? learn(&self, polished, model, err) : fail_memory(err);
+  free(self.codes);
+  free(self.shuffled);
+  free(self.lesson_rows);
+  free(self.trees.nodes);
+  return status;
+}
+
+dendra_status train_tree(const dendra_table *table, const dendra_train_options *options,
+                         dendra_model *model, dendra_error *err) {
+  return train(table, options, false, model, err);
+}
+
+dendra_status train_tree_polished(const dendra_table *table, const dendra_train_options *options,
+                                  dendra_model *model, dendra_error *err) {
+  return train(table, options, true, model, err);
+}
