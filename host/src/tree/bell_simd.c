@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "tree/bell.h"
+#include "tree/floats_math.h"
 
 // The first two keep a Gaussian from collapsing on a constant or repeated input.
 static const float LEAST_VARIANCE = 0.001F, MOST_CORRELATION = 0.95F, LEAST_ERROR = 0.001F;

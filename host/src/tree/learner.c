@@ -1,4 +1,5 @@
 // Bell's rule for callers who have one row at a time.
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>

@@ -1,4 +1,5 @@
 // The polish, on eight rows an instruction.
+#include "tree/floats_math.h"
 #include "tree/polish.h"
 
 static const float FIRST_RATE = 0.03F, SMOOTHING = 0.05F, MOST_COEFFICIENT = 64;
