@@ -1,55 +1,276 @@
-// A first reader for plain comma-separated numbers.
+// Reads a training table. One pass takes the labels and numbers; a second, over the kept text,
+// takes the columns that turned out to hold words.
 #include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+
 #include "support/error.h"
+#include "support/grow.h"
+#include "table/draft.h"
 #include "table/table.h"
-static size_t split(FILE *f, char **cells) {
-  char *line = NULL; size_t room = 0, n = 0;
-  if (getline(&line, &room, f) <= 0) { free(line); return 0; }
-  line[strcspn(line, "\r\n")] = 0;
-  while (line) cells[n++] = strsep(&line, ",");
-  return n;
+
+enum { BLOCK_BYTES = 1 << 20, FEW_CLASSES = 20 };
+
+typedef struct {
+  dendra_table_options options;
+  source input;
+  layout shape;
+  splitter split;
+  word_buffer word;
+  draft table;
+  size_t label;
+  size_t unlabelled;
+} reading;
+
+// ---- Which columns ----
+
+// A name that no column has may be a list.
+static dendra_status mark_ignored(name_list columns, const char *names, bool *ignored,
+                                  dendra_error *err) {
+  size_t column;
+  dendra_status status = names_find(columns, names, &column, err);
+  if (status == DENDRA_OK) ignored[column] = true;
+  if (status == DENDRA_OK || !strchr(names, ',')) return status;
+  char *list = strdup(names), *rest = list;
+  status = list ? DENDRA_OK : fail_memory(err);
+  while (rest && status == DENDRA_OK)
+    status = mark_ignored(columns, strsep(&rest, ","), ignored, err);
+  free(list);
+  return status;
 }
-dendra_status dendra_table_read(const char *path, const dendra_table_options *o, dendra_table **out, dendra_error *err) {
-  (void)o; *out = NULL;
-  FILE *f = strcmp(path, "-") ? fopen(path, "r") : stdin;
-  if (!f) return fail(err, DENDRA_EIO, "%s: cannot read", path);
-  char *names[4096], *cells[4096], *classes[4096];
-  size_t w = split(f, names) - 1, n = 0, k = 0, room = 0;
-  double *v = NULL; uint32_t *l = NULL;
-  for (; split(f, cells); n++) {
-    if (n == room) room = 2 * room + 64, v = realloc(v, room * w * 8), l = realloc(l, room * 4);
-    for (size_t c = 0; c < w; c++) v[n * w + c] = *cells[c] ? atof(cells[c]) : NAN;
-    for (l[n] = 0; l[n] < k && strcmp(classes[l[n]], cells[w]); l[n]++) {}
-    if (l[n] == k) classes[k++] = strdup(cells[w]);
-    free(cells[0]);
+
+static dendra_status choose_label(reading *r, const bool *ignored, dendra_error *err) {
+  if (r->options.label) TRY(names_find(layout_names(&r->shape), r->options.label, &r->label, err));
+  else
+    for (r->label = r->shape.width - 1; r->label && ignored[r->label];) r->label--;
+  size_t again;
+  return names_find(layout_names(&r->shape), r->shape.names[r->label], &again, err);
+}
+
+static dendra_status list_features(reading *r, bool *ignored, dendra_error *err) {
+  draft *d = &r->table;
+  for (size_t i = 0; i < r->options.ignore_count; i++)
+    TRY(mark_ignored(layout_names(&r->shape), r->options.ignore[i], ignored, err));
+  TRY(choose_label(r, ignored, err));
+  for (size_t i = r->shape.has_index; i < r->shape.width; i++)
+    if (i != r->label && !ignored[i])
+      d->columns[d->column_count++] =
+          (draft_column){.name = r->shape.names[i], .position = i, .counts_rows = true};
+  if (!d->column_count)
+    return fail(err, DENDRA_EFORMAT, "training needs a column of features beside the label '%.60s'",
+                r->shape.names[r->label]);
+  if (d->column_count > DENDRA_MAX_FEATURES)
+    return fail(err, DENDRA_ELIMIT, "%zu features are past the limit of %d", d->column_count,
+                DENDRA_MAX_FEATURES);
+  return DENDRA_OK;
+}
+
+static dendra_status choose_columns(reading *r, dendra_error *err) {
+  const char *label = r->options.label;
+  name_list expected = {&label, label && !cell_is_number(label)};
+  TRY(layout_settle(&r->shape, &r->input, expected, false, err));
+  r->shape.width = r->shape.filled_width;
+  r->table.columns = calloc(r->shape.width, sizeof *r->table.columns);
+  bool *ignored = calloc(r->shape.width, sizeof *ignored);
+  dendra_status status =
+      r->table.columns && ignored ? list_features(r, ignored, err) : fail_memory(err);
+  free(ignored);
+  return status;
+}
+
+// ---- The rows ----
+
+static dendra_status at_line(const reading *r, dendra_status status, dendra_error *err) {
+  if (status != DENDRA_OK && err) error_write(err, "line %zu: %s", r->split.row.line, err->message);
+  return status;
+}
+
+static dendra_status add_word(reading *r, word_set *set, size_t position, size_t *index,
+                              dendra_error *err) {
+  const char *word = cell_word(record_cell(&r->split.row, position), &r->word);
+  return at_line(r, words_add(set, word, index, err), err);
+}
+
+static dendra_status keep_first(const reading *r, const char *cell, char **first, size_t *line,
+                                dendra_error *err) {
+  if (*first) return DENDRA_OK;
+  *line = r->split.row.line;
+  *first = strdup(cell);
+  return *first ? DENDRA_OK : fail_memory(err);
+}
+
+static dendra_status take_number(const reading *r, draft_column *c, double *value,
+                                 dendra_error *err) {
+  const char *cell = record_cell(&r->split.row, c->position);
+  cell_kind kind = cell_read(cell, r->shape.marks[c->position], value);
+  if (kind == CELL_WORD) {
+    c->words++;
+    c->words_differ |= c->first_word && strcmp(c->first_word, cell) != 0;
+    return keep_first(r, cell, &c->first_word, &c->first_word_line, err);
   }
-  fclose(f);
-  dendra_rows rows = {v, DENDRA_DOUBLES, n, w, 0, 0};
-  TRY(dendra_table_wrap(&rows, (const char **)names, l, (const char **)classes, k, out, err));
-  (*out)->values = v; (*out)->label_name = strdup(names[w]);
-  while (k) free(classes[--k]);
-  free(l); free(names[0]);
+  if (kind == CELL_MISSING) c->missing++;
+  else c->numbers++;
+  if (kind == CELL_AMBIGUOUS)
+    return keep_first(r, cell, &c->first_ambiguous, &c->first_ambiguous_line, err);
+  double first_value = *value - (double)(r->table.row_count + r->unlabelled);
+  if (!r->table.row_count) c->first_value = first_value;
+  c->counts_rows &= first_value == c->first_value;
+  c->has_fractions = c->has_fractions || isless(floor(*value), *value);
   return DENDRA_OK;
 }
-struct dendra_reader { FILE *f; size_t w, at[4096]; double *v; };
-dendra_status dendra_reader_open(const char *path, const dendra_model *m, const dendra_table_options *o, dendra_reader **out, dendra_error *err) {
-  (void)o;
-  dendra_reader *r = *out = calloc(1, sizeof *r);
-  r->f = strcmp(path, "-") ? fopen(path, "r") : stdin;
-  if (!r->f) return fail(err, DENDRA_EIO, "%s: cannot read", path);
-  char *names[4096]; size_t n = split(r->f, names);
-  r->w = dendra_model_get_info(m).features; r->v = malloc(r->w * 8 * 4096);
-  for (size_t i = 0; i < r->w; i++) while (r->at[i] < n - 1 && strcmp(names[r->at[i]], dendra_model_feature_name(m, i))) r->at[i]++;
-  free(names[0]);
+
+static dendra_status take_row(reading *r, dendra_error *err) {
+  draft *d = &r->table;
+  size_t label;
+  TRY(add_word(r, &d->classes, r->label, &label, err));
+  if (d->classes.count > DENDRA_MAX_CLASSES)
+    return fail(err, DENDRA_ELIMIT,
+                "line %zu: column '%.60s' has more classes than the limit of %d; is it the label?",
+                r->split.row.line, r->shape.names[r->label], DENDRA_MAX_CLASSES);
+  if (!GROW(d->labels, d->label_room, d->row_count + 1) ||
+      !GROW(d->values, d->value_room, (d->row_count + 1) * d->column_count))
+    return fail_memory(err);
+  for (size_t i = 0; i < d->column_count; i++)
+    TRY(take_number(r, &d->columns[i], draft_value(d, d->row_count, i), err));
+  d->labels[d->row_count++] = (uint32_t)label;
   return DENDRA_OK;
 }
-dendra_status dendra_reader_next(dendra_reader *r, dendra_batch *b, dendra_error *err) {
-  (void)err; char *cells[4096]; size_t n = 0;
-  for (; n < 4096 && split(r->f, cells); n++) { for (size_t i = 0; i < r->w; i++) r->v[n * r->w + i] = atof(cells[r->at[i]]); free(cells[0]); }
-  *b = (dendra_batch){{r->v, DENDRA_DOUBLES, n, r->w, 0, 0}, NULL};
+
+static bool has_label(const reading *r) {
+  return !cell_is_missing(record_cell(&r->split.row, r->label));
+}
+
+static dendra_status take_numbers(reading *r, dendra_error *err) {
+  for (;;) {
+    TRY(layout_next(&r->shape, &r->split, &r->input.unread, err));
+    if (!r->split.row.count && r->input.unread.final) break;
+    if (!r->split.row.count) TRY(source_read(&r->input, BLOCK_BYTES, err));
+    else if (has_label(r)) TRY(take_row(r, err));
+    else r->unlabelled++;
+  }
+  if (r->table.row_count) return DENDRA_OK;
+  if (!r->unlabelled) return fail(err, DENDRA_EFORMAT, "there are no rows below the header");
+  return fail(err, DENDRA_EFORMAT, "no row has a label in column '%.60s'",
+              r->shape.names[r->label]);
+}
+
+static dendra_status take_row_words(reading *r, size_t row, dendra_error *err) {
+  for (size_t i = 0, index; i < r->table.column_count; i++) {
+    draft_column *c = &r->table.columns[i];
+    if (!c->holds_words || cell_is_missing(record_cell(&r->split.row, c->position))) continue;
+    TRY(add_word(r, &c->categories, c->position, &index, err));
+    *draft_value(&r->table, row, i) = (double)index;
+  }
   return DENDRA_OK;
 }
-void dendra_reader_close(dendra_reader *r) { if (r) { if (r->f) fclose(r->f); free(r->v); free(r); } }
+
+static dendra_status take_words(reading *r, cursor text, dendra_error *err) {
+  bool any = false;
+  for (size_t i = 0; i < r->table.column_count; i++) any |= r->table.columns[i].holds_words;
+  for (size_t row = 0; any && row < r->table.row_count;) {
+    TRY(monitor_progress(&r->input.monitor, 0, err));
+    TRY(layout_next(&r->shape, &r->split, &text, err));
+    if (has_label(r)) TRY(take_row_words(r, row++, err));
+  }
+  return DENDRA_OK;
+}
+
+// ---- The table ----
+
+// Guards against a table whose label is elsewhere, or that has none.
+static dendra_status check_classes(const reading *r, dendra_error *err) {
+  const word_set *classes = &r->table.classes;
+  size_t fractions = 0;
+  for (size_t i = 0; i < classes->count; i++) {
+    double value;
+    cell_read(classes->words[i], r->shape.marks[r->label], &value);
+    fractions += isless(floor(value), value);
+  }
+  if (r->options.label || fractions <= FEW_CLASSES) return DENDRA_OK;
+  return fail(err, DENDRA_EFORMAT,
+              "the last column, '%.60s', holds %zu different measurements, not classes; name the "
+              "label column, or add one",
+              r->shape.names[r->label], classes->count);
+}
+
+static void note_findings(const reading *r) {
+  const dendra_monitor *monitor = &r->input.monitor;
+  const char *name = r->input.name;
+  size_t missing = 0;
+  if (!r->shape.has_header)
+    monitor_note(monitor, "%s: no header, so the columns are column1, column2 and so on", name);
+  for (size_t i = 0; i < r->table.column_count; i++) {
+    const draft_column *c = &r->table.columns[i];
+    missing += c->missing;
+    if (c->holds_words && (c->categories.count > FEW_CLASSES || c->numbers))
+      monitor_note(monitor, "%s: column '%.60s' is read as %zu categories, such as '%.60s'", name,
+                   c->name, c->categories.count, c->first_word);
+  }
+  if (missing) monitor_note(monitor, "%s: missing values: %zu", name, missing);
+  if (r->unlabelled)
+    monitor_note(monitor, "%s: rows skipped for having no label: %zu", name, r->unlabelled);
+}
+
+static dendra_status wrap_draft(draft *d, dendra_table **out, dendra_error *err) {
+  const char **names = calloc(d->column_count, sizeof *names);
+  if (!names) return fail_memory(err);
+  for (size_t i = 0; i < d->column_count; i++) names[i] = d->columns[i].name;
+  dendra_rows rows = {d->values, DENDRA_DOUBLES, d->row_count, d->column_count, 0, 0};
+  dendra_status status = dendra_table_wrap(&rows, names, d->labels, (const char **)d->classes.words,
+                                           d->classes.count, out, err);
+  free(names);
+  return status == DENDRA_EINVAL ? DENDRA_EFORMAT : status;
+}
+
+static dendra_status hand_over(reading *r, dendra_table **out, dendra_error *err) {
+  draft *d = &r->table;
+  TRY(wrap_draft(d, out, err));
+  dendra_table *table = *out;
+  table->values = d->values;
+  d->values = NULL;
+  for (size_t i = 0; i < d->column_count; i++) {
+    table->columns[i].category_count = d->columns[i].categories.count;
+    table->columns[i].categories = words_take(&d->columns[i].categories);
+  }
+  TRY(words_check(r->shape.names[r->label], err));
+  table->label_name = strdup(r->shape.names[r->label]);
+  return table->label_name ? DENDRA_OK : fail_memory(err);
+}
+
+static dendra_status read_table(reading *r, const char *path, dendra_table **out,
+                                dendra_error *err) {
+  TRY(source_open(&r->input, path, r->options.monitor, err));
+  r->input.keeps_all = true;
+  TRY(choose_columns(r, err));
+  splitter_init(&r->split, r->shape.first_rows.separator);
+  size_t data_offset = (size_t)(r->input.unread.at - r->input.bytes);
+  size_t data_line = r->input.unread.line;
+  TRY(take_numbers(r, err));
+  TRY(draft_settle_kinds(&r->table, err));
+  TRY(check_classes(r, err));
+  cursor again = {r->input.bytes + data_offset, r->input.unread.end, true, data_line, 0};
+  TRY(take_words(r, again, err));
+  TRY(draft_drop_columns(&r->table, &r->input, err));
+  TRY(draft_order_words(&r->table, err));
+  note_findings(r);
+  return hand_over(r, out, err);
+}
+
+dendra_status dendra_table_read(const char *path, const dendra_table_options *options,
+                                dendra_table **out, dendra_error *err) {
+  reading r = {.options = options ? *options : (dendra_table_options){0}};
+  *out = NULL;
+  dendra_status status = source_blame(&r.input, read_table(&r, path, out, err), err);
+  if (status != DENDRA_OK) {
+    dendra_table_free(*out);
+    *out = NULL;
+  }
+  for (size_t i = 0; i < r.table.column_count; i++) draft_free_column(&r.table.columns[i]);
+  free(r.table.columns);
+  free(r.table.values);
+  free(r.table.labels);
+  words_free(&r.table.classes);
+  free(r.word.text);
+  splitter_free(&r.split);
+  layout_free(&r.shape);
+  source_close(&r.input);
+  return status;
+}

@@ -10,10 +10,18 @@
 #include "support/rows.h"
 #include "table/words.h"
 
+static const char default_prefix[] = "column";
+
 table_name table_default_name(size_t column) {
   table_name name;
-  snprintf(name.text, sizeof name.text, "column%zu", column + 1);
+  snprintf(name.text, sizeof name.text, "%s%zu", default_prefix, column + 1);
   return name;
+}
+
+bool table_is_default_name(const char *name) {
+  size_t length = strlen(default_prefix);
+  if (strncmp(name, default_prefix, length) != 0) return false;
+  return !strcmp(name, table_default_name(strtoul(name + length, NULL, 10) - 1).text);
 }
 
 static void free_words(char **words, size_t count) {

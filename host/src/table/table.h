@@ -25,3 +25,4 @@ typedef struct {
   char text[32];
 } table_name;
 table_name table_default_name(size_t column);
+bool table_is_default_name(const char *name);

@@ -15,6 +15,11 @@ static int compare(const void *a, const void *b) {
   return strcmp(((const entry *)a)->word, ((const entry *)b)->word);
 }
 
+dendra_status words_check(const char *word, dendra_error *err) {
+  if (!u8_check((const uint8_t *)word, strlen(word))) return DENDRA_OK;
+  return fail(err, DENDRA_EFORMAT, "'%.60s' is not UTF-8; save the table as UTF-8", word);
+}
+
 size_t words_find(const word_set *set, const char *word) {
   entry *const *found = tfind(&(entry){.word = word}, &set->tree, compare);
   return found ? (*found)->index : WORD_ABSENT;
@@ -23,8 +28,7 @@ size_t words_find(const word_set *set, const char *word) {
 dendra_status words_add(word_set *set, const char *word, size_t *index, dendra_error *err) {
   *index = words_find(set, word);
   if (*index != WORD_ABSENT) return DENDRA_OK;
-  if (u8_check((const uint8_t *)word, strlen(word)))
-    return fail(err, DENDRA_EFORMAT, "'%.60s' is not UTF-8; save the table as UTF-8", word);
+  TRY(words_check(word, err));
   if (!GROW(set->words, set->room, set->count + 1)) return fail_memory(err);
   char *copy = strdup(word);
   entry *added = malloc(sizeof *added);

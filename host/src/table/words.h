@@ -11,6 +11,8 @@ typedef struct {
   void *tree;
 } word_set;
 
+// Refuses text that is not UTF-8.
+dendra_status words_check(const char *word, dendra_error *err);
 size_t words_find(const word_set *set, const char *word);
 // Finds the word or adds a copy of it. It must be UTF-8.
 dendra_status words_add(word_set *set, const char *word, size_t *index, dendra_error *err);

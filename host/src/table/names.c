@@ -1,0 +1,104 @@
+#include "table/names.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unicase.h>
+#include <uninorm.h>
+
+#include "support/error.h"
+
+// NumPy puts "# " before a header.
+static char *loose_key(const char *name) {
+  name += strspn(name, "# ");
+  size_t size;
+  char *key =
+      (char *)u8_casefold((const uint8_t *)name, strlen(name) + 1, NULL, UNINORM_NFC, NULL, &size);
+  for (char *gap = key; gap && (gap = strpbrk(gap, " .-"));) *gap = '_';
+  return key;
+}
+
+static char *exact_key(const char *name) { return strdup(name); }
+
+typedef struct {
+  char *(*key_of)(const char *name);
+  word_set keys;  // of the wanted names that are still unmatched
+  size_t *wanted; // by key: the name that has it, or NAME_REPEATED
+} name_index;
+
+static dendra_status index_wanted(name_index *index, name_list wanted, const size_t *found,
+                                  dendra_error *err) {
+  for (size_t i = 0; i < wanted.count; i++) {
+    if (found[i] != WORD_ABSENT) continue;
+    char *key = index->key_of(wanted.names[i]);
+    if (!key) return fail_memory(err);
+    size_t before = index->keys.count, slot;
+    dendra_status status = words_add(&index->keys, key, &slot, err);
+    free(key);
+    TRY(status);
+    index->wanted[slot] = slot == before ? i : NAME_REPEATED;
+  }
+  return DENDRA_OK;
+}
+
+static dendra_status match_columns(const name_index *index, name_list columns, bool *taken,
+                                   size_t *found, dendra_error *err) {
+  for (size_t column = 0; column < columns.count && index->keys.count; column++) {
+    if (taken[column]) continue;
+    char *key = index->key_of(columns.names[column]);
+    if (!key) return fail_memory(err);
+    size_t slot = words_find(&index->keys, key);
+    free(key);
+    if (slot == WORD_ABSENT || index->wanted[slot] == NAME_REPEATED) continue;
+    size_t *match = &found[index->wanted[slot]];
+    *match = *match == WORD_ABSENT ? column : NAME_REPEATED;
+    taken[column] = true;
+  }
+  return DENDRA_OK;
+}
+
+dendra_status names_match(name_list columns, name_list wanted, size_t *found, dendra_error *err) {
+  for (size_t i = 0; i < wanted.count; i++) found[i] = WORD_ABSENT;
+  bool *taken = calloc(columns.count + 1, sizeof *taken);
+  name_index index = {.wanted = calloc(wanted.count + 1, sizeof *index.wanted)};
+  dendra_status status = taken && index.wanted ? DENDRA_OK : fail_memory(err);
+  for (int round = 0; round < 2 && status == DENDRA_OK; round++) {
+    index.key_of = round == 0 ? exact_key : loose_key;
+    status = index_wanted(&index, wanted, found, err);
+    if (status == DENDRA_OK) status = match_columns(&index, columns, taken, found, err);
+    words_free(&index.keys);
+  }
+  free(index.wanted);
+  free(taken);
+  return status;
+}
+
+dendra_status names_refuse(name_list columns, const char *wanted, size_t found, dendra_error *err) {
+  if (found == NAME_REPEATED)
+    return fail(err, DENDRA_EFORMAT, "more than one column is named '%.60s'", wanted);
+  enum { LIST_BYTES = 160 };
+  char list[2 * LIST_BYTES] = "";
+  size_t shown = 0;
+  for (int used = 0; shown < columns.count && used < LIST_BYTES; shown++)
+    used += snprintf(list + used, sizeof list - (size_t)used, "%s%.60s", shown ? ", " : "",
+                     columns.names[shown]);
+  return fail(err, DENDRA_EFORMAT, "no column is named '%.60s'; there are %s%s", wanted, list,
+              shown < columns.count ? ", ..." : "");
+}
+
+dendra_status names_find(name_list columns, const char *wanted, size_t *column, dendra_error *err) {
+  TRY(names_match(columns, (name_list){&wanted, 1}, column, err));
+  char *end;
+  size_t position = strtoul(wanted, &end, 10);
+  if (*column == WORD_ABSENT && !*end && position >= 1 && position <= columns.count)
+    *column = position - 1;
+  return *column < columns.count ? DENDRA_OK : names_refuse(columns, wanted, *column, err);
+}
+
+bool names_among(const char *name, const char *const *choices) {
+  char *key = loose_key(name);
+  while (key && *choices && strcmp(key, *choices) != 0) choices++;
+  bool among = key && *choices;
+  free(key);
+  return among;
+}

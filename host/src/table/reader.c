@@ -1,0 +1,223 @@
+// Streams a table's rows for one model. Each round cuts the text that has arrived into pieces at
+// line ends and parses them at once. A cut inside a quoted cell leaves its piece unfinished; the
+// later pieces are then thrown away, and the next round starts from the unfinished row.
+#include <math.h>
+#include <sys/param.h>
+
+#include "support/error.h"
+#include "support/grow.h"
+#include "support/parallel.h"
+#include "table/binding.h"
+
+enum { PIECE_BYTES = 512 << 10, LEAST_PIECE_BYTES = 32 << 10, MOST_PIECES = 8 };
+
+typedef struct {
+  size_t missing, unknown_words;
+} oddities;
+
+typedef struct {
+  cursor text; // only the first piece knows its line; the others count from 0
+  splitter split;
+  word_buffer word;
+  double *values;
+  const char **labels;
+  word_set unknown_labels;
+  size_t rows, value_room, label_room;
+  oddities odd;
+  dendra_status status;
+  dendra_error why;
+} piece;
+
+struct dendra_reader {
+  source input;
+  binding bound;
+  unsigned threads;
+  piece pieces[MOST_PIECES];
+  size_t next_piece, piece_count; // those of this round that are still to be given
+  oddities odd;
+};
+
+// ---- One piece ----
+
+static dendra_status take_feature(const binding *b, piece *p, size_t feature, double *value) {
+  size_t column = b->columns[feature];
+  const char *cell = record_cell(&p->split.row, column);
+  cell_kind kind = CELL_MISSING;
+  *value = NAN;
+  if (!b->holds_words[feature]) {
+    kind = cell_read(cell, b->shape.marks[column], value);
+  } else if (!cell_is_missing(cell)) {
+    *value = dendra_model_category_value(b->model, feature, cell_word(cell, &p->word));
+    p->odd.unknown_words += isinf(*value) != 0;
+    return DENDRA_OK;
+  }
+  if (kind == CELL_NUMBER) return DENDRA_OK;
+  if (kind != CELL_MISSING) return cell_refuse(cell, p->split.row.line, b->names[feature], &p->why);
+  p->odd.missing++;
+  return DENDRA_OK;
+}
+
+static dendra_status take_label(const binding *b, piece *p, const char *cell) {
+  if (!GROW(p->labels, p->label_room, p->rows + 1)) return fail_memory(&p->why);
+  const char *word = cell_word(cell, &p->word), **label = &p->labels[p->rows];
+  *label = binding_class(b, word);
+  if (*label || cell_is_missing(word)) return DENDRA_OK;
+  size_t index;
+  TRY(words_add(&p->unknown_labels, word, &index, &p->why));
+  *label = p->unknown_labels.words[index];
+  return DENDRA_OK;
+}
+
+static dendra_status take_row(const binding *b, piece *p) {
+  size_t features = b->feature_count, label = b->columns[features];
+  if (!GROW(p->values, p->value_room, (p->rows + 1) * features)) return fail_memory(&p->why);
+  double *values = p->values + p->rows * features;
+  for (size_t i = 0; i < features; i++) TRY(take_feature(b, p, i, &values[i]));
+  if (label != WORD_ABSENT) TRY(take_label(b, p, record_cell(&p->split.row, label)));
+  p->rows++;
+  return DENDRA_OK;
+}
+
+// Leaves the piece's cursor at the first row that it did not take.
+static dendra_status take_rows(const binding *b, piece *p) {
+  for (cursor next = p->text;; p->text = next) {
+    TRY(layout_next(&b->shape, &p->split, &next, &p->why));
+    if (!p->split.row.count) {
+      p->text = next;
+      return DENDRA_OK;
+    }
+    TRY(take_row(b, p));
+  }
+}
+
+static bool parse_piece(void *context, unsigned worker, size_t index) {
+  (void)worker;
+  dendra_reader *reader = context;
+  piece *p = &reader->pieces[index];
+  p->rows = 0;
+  p->odd = (oddities){0};
+  words_free(&p->unknown_labels);
+  p->status = take_rows(&reader->bound, p);
+  return true;
+}
+
+// ---- One round ----
+
+static size_t cut_pieces(dendra_reader *reader, unsigned most) {
+  cursor rest = reader->input.unread;
+  size_t share = MAX((size_t)(rest.end - rest.at) / most, LEAST_PIECE_BYTES), count = 0;
+  while (count + 1 < most && (size_t)(rest.end - rest.at) > share) {
+    const char *line_end = memchr(rest.at + share, '\n', (size_t)(rest.end - rest.at) - share);
+    if (!line_end) break;
+    reader->pieces[count++].text = (cursor){.at = rest.at, .end = line_end + 1, .line = rest.line};
+    rest.at = line_end + 1;
+    rest.line = 0;
+  }
+  rest.empty_rows = 0;
+  reader->pieces[count++].text = rest;
+  return count;
+}
+
+// A fault is reported only when it opens a round, so every row before it is given first.
+static dendra_status parse_round(dendra_reader *reader, unsigned most, dendra_error *err) {
+  size_t count = cut_pieces(reader, most);
+  parallel_for(reader->threads, count, parse_piece, reader);
+  const piece *p = reader->pieces;
+  if (p->status != DENDRA_OK && !p->rows) return fail(err, p->status, "%s", p->why.message);
+  cursor *unread = &reader->input.unread;
+  unread->line = 0;
+  reader->next_piece = reader->piece_count = 0;
+  for (bool whole = true; whole && reader->piece_count < count; reader->piece_count++, p++) {
+    unread->at = p->text.at;
+    unread->line += p->text.line;
+    unread->empty_rows += p->text.empty_rows;
+    reader->odd.missing += p->odd.missing;
+    reader->odd.unknown_words += p->odd.unknown_words;
+    whole = p->text.at == p->text.end;
+  }
+  return DENDRA_OK;
+}
+
+static void note_oddities(dendra_reader *reader) {
+  source *input = &reader->input;
+  if (reader->odd.missing)
+    monitor_note(&input->monitor, "%s: missing values: %zu", input->name, reader->odd.missing);
+  if (reader->odd.unknown_words)
+    monitor_note(&input->monitor, "%s: words that the model does not know: %zu", input->name,
+                 reader->odd.unknown_words);
+  if (input->unread.empty_rows)
+    monitor_note(&input->monitor, "%s: rows skipped for having only separators: %zu", input->name,
+                 input->unread.empty_rows);
+  reader->odd = (oddities){0};
+  input->unread.empty_rows = 0;
+}
+
+static bool has_rows(dendra_reader *reader) {
+  while (reader->next_piece < reader->piece_count && !reader->pieces[reader->next_piece].rows)
+    reader->next_piece++;
+  return reader->next_piece < reader->piece_count;
+}
+
+static dendra_status find_rows(dendra_reader *reader, dendra_error *err) {
+  const cursor *unread = &reader->input.unread;
+  while (!has_rows(reader) && (unread->at < unread->end || !unread->final)) {
+    const char *start = unread->at;
+    TRY(parse_round(reader, reader->threads, err));
+    // One row may be longer than the first piece.
+    if (unread->at == start && start < unread->end) TRY(parse_round(reader, 1, err));
+    if (unread->at == start && !unread->final)
+      TRY(source_read(&reader->input, reader->threads * (size_t)PIECE_BYTES, err));
+  }
+  return DENDRA_OK;
+}
+
+dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
+  *batch =
+      (dendra_batch){.rows = {.format = DENDRA_DOUBLES, .columns = reader->bound.feature_count}};
+  TRY(source_blame(&reader->input, find_rows(reader, err), err));
+  if (has_rows(reader)) {
+    const piece *p = &reader->pieces[reader->next_piece++];
+    batch->rows.data = p->values;
+    batch->rows.count = p->rows;
+    batch->labels = p->labels;
+  } else {
+    note_oddities(reader);
+  }
+  return DENDRA_OK;
+}
+
+dendra_status dendra_reader_open(const char *path, const dendra_model *model,
+                                 const dendra_table_options *options, dendra_reader **out,
+                                 dendra_error *err) {
+  dendra_table_options chosen = options ? *options : (dendra_table_options){0};
+  *out = NULL;
+  if (!model) return fail(err, DENDRA_EINVAL, "a reader needs a model");
+  dendra_reader *reader = calloc(1, sizeof *reader);
+  if (!reader) return fail_memory(err);
+  dendra_status status = source_open(&reader->input, path, chosen.monitor, err);
+  if (status == DENDRA_OK)
+    status = binding_settle(&reader->bound, &reader->input, model, &chosen, err);
+  if (source_blame(&reader->input, status, err) != DENDRA_OK) {
+    dendra_reader_close(reader);
+    return status;
+  }
+  reader->threads = MIN(parallel_threads(chosen.threads), MOST_PIECES);
+  for (unsigned i = 0; i < reader->threads; i++)
+    splitter_init(&reader->pieces[i].split, reader->bound.shape.first_rows.separator);
+  *out = reader;
+  return DENDRA_OK;
+}
+
+void dendra_reader_close(dendra_reader *reader) {
+  if (!reader) return;
+  for (piece *p = reader->pieces; p < reader->pieces + reader->threads; p++) {
+    splitter_free(&p->split);
+    words_free(&p->unknown_labels);
+    free(p->word.text);
+    free(p->values);
+    free(p->labels);
+  }
+  binding_free(&reader->bound);
+  source_close(&reader->input);
+  free(reader);
+}

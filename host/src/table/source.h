@@ -1,0 +1,33 @@
+// A table's bytes as they arrive from a file or a pipe.
+#pragma once
+
+#include "dendra.h"
+
+enum { MOST_ROW_BYTES = 16 << 20 };
+
+// A place in the text. Unless the text is final, its last line may be incomplete.
+typedef struct {
+  const char *at, *end;
+  bool final;
+  size_t line;       // that `at` is on
+  size_t empty_rows; // rows of bare separators that were passed
+} cursor;
+
+typedef struct {
+  char *name; // for messages
+  int descriptor;
+  bool keeps_all; // passed text stays in memory, to be read again
+  char *bytes;    // ends with a NUL
+  size_t room;
+  cursor unread;
+  dendra_monitor monitor;
+} source;
+
+// Call source_close whatever this returns.
+dendra_status source_open(source *s, const char *path, dendra_monitor monitor, dendra_error *err);
+// Waits for one more byte or the end, then takes up to `wanted` of those that are ready.
+// Only s->unread stays valid.
+dendra_status source_read(source *s, size_t wanted, dendra_error *err);
+// Puts the source's name before the message of a failure.
+dendra_status source_blame(const source *s, dendra_status status, dendra_error *err);
+void source_close(source *s);

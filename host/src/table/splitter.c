@@ -1,0 +1,122 @@
+#include "table/splitter.h"
+
+#include "support/error.h"
+#include "support/grow.h"
+
+size_t record_extent(const record *row) {
+  size_t extent = row->count;
+  while (extent && !*record_cell(row, extent - 1)) extent--;
+  return extent;
+}
+
+static void start_parser(splitter *s, char separator) {
+  csv_init(&s->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
+  csv_set_delim(&s->parser, (unsigned char)separator);
+  csv_set_blk_size(&s->parser, DENDRA_MAX_CELL_BYTES);
+}
+
+// Forgets a row that was not finished.
+static void restart_parser(splitter *s) {
+  char separator = (char)csv_get_delim(&s->parser);
+  csv_free(&s->parser);
+  start_parser(s, separator);
+}
+
+void splitter_init(splitter *s, char separator) {
+  *s = (splitter){.merges_gaps = separator == ' '};
+  start_parser(s, separator);
+}
+
+void splitter_free(splitter *s) {
+  csv_free(&s->parser);
+  free(s->row.text);
+  free(s->row.starts);
+}
+
+static bool has_room(splitter *s, size_t size) {
+  if (size > DENDRA_MAX_CELL_BYTES) s->trouble = SPLIT_LONG_CELL;
+  else if (s->row.count == MOST_COLUMNS) s->trouble = SPLIT_WIDE_ROW;
+  else if (!GROW(s->row.text, s->text_room, s->row.size + size + 1) ||
+           !GROW(s->row.starts, s->starts_room, s->row.count + 1))
+    s->trouble = SPLIT_NO_MEMORY;
+  return s->trouble == SPLIT_FINE;
+}
+
+// libcsv gives NULL for an empty cell without quotes.
+static void on_cell(void *bytes, size_t size, void *context) {
+  splitter *s = context;
+  const char *text = bytes;
+  if (text) s->has_content = true;
+  else if (s->merges_gaps) return;
+  else size = 0;
+  while (size && text[size - 1] == ' ') size--;
+  for (; size && *text == ' '; size--) text++;
+  if (!has_room(s, size)) return;
+  char *copy = s->row.text + s->row.size;
+  s->row.starts[s->row.count++] = s->row.size;
+  s->row.size += size + 1;
+  for (size_t i = 0; i < size; i++) copy[i] = text[i];
+  copy[size] = '\0';
+}
+
+static void on_row(int terminator, void *context) {
+  (void)terminator;
+  ((splitter *)context)->row_ended = true;
+}
+
+static dendra_status check_row(splitter *s, size_t line, dendra_error *err) {
+  if (csv_get_buffer_size(&s->parser) > 2 * (size_t)DENDRA_MAX_CELL_BYTES)
+    s->trouble = SPLIT_LONG_CELL;
+  if (s->trouble == SPLIT_LONG_CELL)
+    return fail(err, DENDRA_ELIMIT,
+                "line %zu: a cell is longer than the limit of %d bytes, or a quote is not closed",
+                line, DENDRA_MAX_CELL_BYTES);
+  if (s->trouble == SPLIT_WIDE_ROW)
+    return fail(err, DENDRA_ELIMIT, "line %zu: more columns than the limit of %d", line,
+                MOST_COLUMNS);
+  if (csv_error(&s->parser) == CSV_EPARSE)
+    return fail(err, DENDRA_EFORMAT,
+                "line %zu: a quote is out of place or not closed; write 5\" as \"5\"\"\"", line);
+  return s->trouble || csv_error(&s->parser) ? fail_memory(err) : DENDRA_OK;
+}
+
+// Feeds libcsv a line at a time, so that each row's place is known, until a row or the text ends.
+static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
+  s->row.count = s->row.size = 0;
+  s->row.line = place->line;
+  s->row_ended = s->has_content = false;
+  s->trouble = SPLIT_FINE;
+  while (!s->row_ended && (place->at < place->end || place->final)) {
+    const char *stop = place->at + strcspn(place->at, "\r\n");
+    bool last = stop == place->end;
+    if (!*stop && !last)
+      return fail(err, DENDRA_EFORMAT,
+                  "line %zu: a NUL byte, so this is not UTF-8 text; save the table as CSV in UTF-8",
+                  place->line);
+    if (!place->final && (last || (*stop == '\r' && stop + 1 == place->end))) break;
+    csv_parse(&s->parser, place->at, (size_t)(stop - place->at) + !last, on_cell, on_row, s);
+    if (last && !csv_error(&s->parser)) csv_fini(&s->parser, on_cell, on_row, s);
+    TRY(check_row(s, s->row.line, err));
+    s->row_ended |= last;
+    place->at = last ? stop : stop + 1 + (stop[0] == '\r' && stop[1] == '\n');
+    place->line++;
+  }
+  return DENDRA_OK;
+}
+
+dendra_status splitter_next(splitter *s, cursor *place, dendra_error *err) {
+  dendra_status status = DENDRA_OK;
+  while (place->at < place->end) {
+    cursor after = *place;
+    status = split_row(s, &after, err);
+    if (status != DENDRA_OK || !s->row_ended) {
+      restart_parser(s);
+      break;
+    }
+    *place = after;
+    if (s->has_content) return DENDRA_OK;
+    place->empty_rows += s->row.count > 1;
+  }
+  s->row.count = 0;
+  return status;
+}
