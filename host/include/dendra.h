@@ -365,8 +365,15 @@ typedef struct {
 dendra_status dendra_devices_list(dendra_plugged *list, size_t capacity, size_t *count,
                                   dendra_error *err);
 
+/* What the embedded core's rows hold. Integers have 16 bits and pass through its encoder. */
+typedef enum { DENDRA_INPUT_SIGNED, DENDRA_INPUT_UNSIGNED, DENDRA_INPUT_CODES } dendra_input;
+
+/* All zero gives the smallest core that holds the model. */
 typedef struct {
-  const char *board; /* whose shape the image is for; NULL picks the smallest that holds it */
+  const char *board;     /* use this board's shape */
+  unsigned cells, lanes; /* pairs a clock in each lane, and rows at once */
+  dendra_input input;
+  dendra_monitor monitor;
 } dendra_export_options;
 
 /* Writes a model into a folder for the embeddable core. options may be NULL. */
