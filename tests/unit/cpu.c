@@ -25,6 +25,29 @@ Test(cpu, random_models_give_the_reference_bits) {
   dendra_device_close(device);
 }
 
+Test(cpu, features_with_few_levels_give_the_reference_bits_on_and_off_them) {
+  enum { FEATURES = 9, ROWS = 3 * TILE_ROWS - 9 };
+  dendra_device *device = open_device("cpu", NULL);
+  for (uint64_t seed = 0; seed < 12; seed++) {
+    random_source random = {seed};
+    dendra_model *model = random_model(&random, (model_sizes){FEATURES, 3, seed % 2, 12, 8, false});
+    dendra_rows rows = random_codes(&random, model, ROWS);
+    uint8_t(*codes)[FEATURES] = (void *)rows.data;
+    for (size_t f = seed % 3; f < FEATURES; f++) {
+      model_feature *feature = &model->features[f];
+      feature->level_count = f % 2 ? LEVELS_MAX : (uint8_t)(1 + random_below(&random, LEVELS_MAX));
+      for (size_t i = 0; i < feature->level_count; i++) feature->levels[i] = codes[i][f];
+      for (size_t row = 0; row < ROWS; row++)
+        if (row != TILE_ROWS + seed)
+          codes[row][f] = feature->levels[random_below(&random, feature->level_count)];
+    }
+    expect_reference(device, model, &rows, seed);
+    free(codes);
+    dendra_model_free(model);
+  }
+  dendra_device_close(device);
+}
+
 Test(cpu, votes_past_sixteen_bits_do_not_overflow) {
   enum { DENDRITES = 1200, ROWS = 300 };
   random_source random = {1};
@@ -55,7 +78,7 @@ Test(cpu, the_baseline_kernels_give_the_reference_bits) {
     dendra_model *model = random_model(&random, (model_sizes){FEATURES, CLASSES, 1, 20, 5, false});
     dendra_rows rows = random_codes(&random, model, TILE_ROWS);
     const uint8_t(*codes)[FEATURES] = rows.data;
-    _Alignas(TILE_ALIGNMENT) tile_codes tile[INPUTS];
+    _Alignas(TILE_ALIGNMENT) tile_codes tile[INPUTS + FEATURES];
     for (size_t row = 0; row < TILE_ROWS; row++)
       for (size_t f = 0; f < FEATURES; f++) tile[f][row] = codes[row][f];
     tile_program tiles;

@@ -26,7 +26,7 @@ typedef struct {
   tile_program tiles;
   row_program lone;
   size_t fewest_for_tile, task_rows;
-  tile_codes *codes; // room for every input, for each thread
+  tile_codes *codes; // a tile for each thread
   int32_t *scores;   // room for every class, for each thread
 } cpu_program;
 
@@ -51,7 +51,7 @@ static dendra_status build(cpu_program *program, size_t threads, dendra_error *e
   TRY(encoder_create(model, &program->coder, err));
   TRY(tile_program_build(model, &program->tiles, err));
   TRY(row_program_build(model, &program->lone, err));
-  size_t code_bytes = threads * model_input_count(model) * sizeof *program->codes;
+  size_t code_bytes = threads * tile_lines(model) * sizeof *program->codes;
   program->codes = aligned_alloc(TILE_ALIGNMENT, code_bytes);
   program->scores = calloc(threads * model->class_count, sizeof *program->scores);
   if (!program->codes || !program->scores) return fail_memory(err);
@@ -86,7 +86,7 @@ static dendra_status load(backend *self, void *program, dendra_error *err) {
 static void classify_span(const cpu_program *program, unsigned worker, const backend_job *job,
                           size_t first, size_t count) {
   const dendra_model *model = program->model;
-  tile_codes *codes = program->codes + worker * model_input_count(model);
+  tile_codes *codes = program->codes + worker * tile_lines(model);
   if (count >= program->fewest_for_tile) {
     dendra_rows rows = rows_slice(&job->rows, first, count);
     encoder_tile(program->coder, &rows, codes);

@@ -3,41 +3,84 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "model/reference.h"
 #include "support/error.h"
 
 static uint32_t spread(int bound) { return (uint8_t)(bound - CODE_BIAS) * 0x01010101U; }
 
-// Appends those of the pairs that have just the given faces.
-static uint16_t append_pairs(tile_pair **next, const model_pair *pairs, size_t count, bool lo,
-                             bool hi) {
-  tile_pair *first = *next;
-  for (const model_pair *pair = pairs; pair < pairs + count; pair++)
-    if ((pair->lo != NO_LO) == lo && (pair->hi != NO_HI) == hi)
-      *(*next)++ = (tile_pair){pair->input * TILE_ROWS, spread(pair->lo), spread(pair->hi)};
-  return (uint16_t)(*next - first);
+typedef struct {
+  const dendra_model *model;
+  bool by_level;
+  tile_pair *next_pair;
+  tile_lookup *next_lookup;
+} tile_builder;
+
+static bool is_looked_up(const tile_builder *builder, model_pair pair) {
+  return builder->by_level && has_levels(builder->model, pair.input);
 }
 
-dendra_status tile_program_build(const dendra_model *model, tile_program *out, dendra_error *err) {
-  *out = (tile_program){model, calloc(model->dendrite_count + 1, sizeof *out->dendrites),
-                        calloc(model->pair_count + 1, sizeof *out->pairs)};
-  if (!out->dendrites || !out->pairs) return fail_memory(err);
-  tile_pair *next = out->pairs;
+// Appends those of the dendrite's pairs that have just the given faces.
+static uint16_t append_pairs(tile_builder *builder, const model_dendrite *dendrite, bool lo,
+                             bool hi) {
+  const tile_pair *first = builder->next_pair;
+  for (size_t p = 0; p < dendrite->pair_count; p++) {
+    model_pair pair = builder->model->pairs[dendrite->first_pair + p];
+    if (!is_looked_up(builder, pair) && (pair.lo != NO_LO) == lo && (pair.hi != NO_HI) == hi)
+      *builder->next_pair++ = (tile_pair){pair.input * TILE_ROWS, spread(pair.lo), spread(pair.hi)};
+  }
+  return (uint16_t)(builder->next_pair - first);
+}
+
+static uint16_t append_lookups(tile_builder *builder, const model_dendrite *dendrite) {
+  const dendra_model *model = builder->model;
+  const tile_lookup *first = builder->next_lookup;
+  for (size_t p = 0; p < dendrite->pair_count; p++) {
+    model_pair pair = model->pairs[dendrite->first_pair + p];
+    if (!is_looked_up(builder, pair)) continue;
+    tile_lookup *lookup = builder->next_lookup++;
+    lookup->offset = (uint32_t)(model_input_count(model) + pair.input) * TILE_ROWS;
+    for (size_t level = 0; level < LEVELS_MAX; level++) {
+      int32_t margin = reference_pair(pair, model->features[pair.input].levels[level]);
+      lookup->margins[level] = (int8_t)MAX(MIN(margin, TAU_MAX), -TAU_MAX);
+    }
+  }
+  return (uint16_t)(builder->next_lookup - first);
+}
+
+static dendra_status build_layout(const dendra_model *model, bool by_level, tile_layout *out,
+                                  dendra_error *err) {
+  *out = (tile_layout){model, calloc(model->dendrite_count + 1, sizeof *out->dendrites),
+                       calloc(model->pair_count + 1, sizeof *out->pairs),
+                       calloc(by_level * model->pair_count + 1, sizeof *out->lookups)};
+  if (!out->dendrites || !out->pairs || !out->lookups) return fail_memory(err);
+  tile_builder builder = {model, by_level, out->pairs, out->lookups};
   for (size_t k = 0; k < model->dendrite_count; k++) {
-    size_t count = model->dendrites[k].pair_count;
-    if (!count) continue;
-    const model_pair *pairs = &model->pairs[model->dendrites[k].first_pair];
-    tile_dendrite *dendrite = &out->dendrites[k];
-    dendrite->first_pair = (uint32_t)(next - out->pairs);
-    dendrite->two_sided = append_pairs(&next, pairs, count, true, true);
-    dendrite->lo_only = append_pairs(&next, pairs, count, true, false);
-    dendrite->hi_only = append_pairs(&next, pairs, count, false, true);
+    tile_dendrite *laid = &out->dendrites[k];
+    laid->first_pair = (uint32_t)(builder.next_pair - out->pairs);
+    laid->first_lookup = (uint32_t)(builder.next_lookup - out->lookups);
+    laid->two_sided = append_pairs(&builder, &model->dendrites[k], true, true);
+    laid->lo_only = append_pairs(&builder, &model->dendrites[k], true, false);
+    laid->hi_only = append_pairs(&builder, &model->dendrites[k], false, true);
+    laid->lookups = append_lookups(&builder, &model->dendrites[k]);
   }
   return DENDRA_OK;
 }
 
+static void release_layout(tile_layout *layout) {
+  free(layout->dendrites);
+  free(layout->pairs);
+  free(layout->lookups);
+}
+
+dendra_status tile_program_build(const dendra_model *model, tile_program *out, dendra_error *err) {
+  *out = (tile_program){0};
+  TRY(build_layout(model, false, &out->plain, err));
+  return build_layout(model, true, &out->by_level, err);
+}
+
 void tile_program_release(tile_program *program) {
-  free(program->dendrites);
-  free(program->pairs);
+  release_layout(&program->plain);
+  release_layout(&program->by_level);
 }
 
 static void add_step(row_program *program, uint16_t input) {

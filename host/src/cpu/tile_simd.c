@@ -27,18 +27,18 @@ static inline vector spread(uint32_t bytes) {
   return (vector)simde_mm256_set1_epi32((int32_t)bytes);
 }
 
-static inline const vector *input_of(const tile_pair *pair, const tile_codes *codes) {
-  return (const vector *)((const uint8_t *)codes + pair->offset);
+static inline const vector *input_at(uint32_t offset, const tile_codes *codes) {
+  return (const vector *)((const uint8_t *)codes + offset);
 }
 
 // Inlined, so that the values stay in registers.
-__attribute__((always_inline)) static inline void find_taus(const tile_program *program, size_t k,
+__attribute__((always_inline)) static inline void find_taus(const tile_layout *layout, size_t k,
                                                             const tile_codes *codes, vector *taus) {
-  const tile_dendrite dendrite = program->dendrites[k];
-  const tile_pair *pair = program->pairs + dendrite.first_pair;
+  const tile_dendrite dendrite = layout->dendrites[k];
+  const tile_pair *pair = layout->pairs + dendrite.first_pair;
   EACH_VECTOR(v) taus[v] = (vector){0} + TAU_MAX;
   for (const tile_pair *end = pair + dendrite.two_sided; pair < end; pair++) {
-    const volatile vector *input = input_of(pair, codes); // or each is loaded twice
+    const volatile vector *input = input_at(pair->offset, codes); // or each is loaded twice
     vector lo = spread(pair->lo), hi = spread(pair->hi);
     EACH_VECTOR(v) {
       vector x = input[v];
@@ -46,25 +46,31 @@ __attribute__((always_inline)) static inline void find_taus(const tile_program *
     }
   }
   for (const tile_pair *end = pair + dendrite.lo_only; pair < end; pair++) {
-    const vector *x = input_of(pair, codes);
+    const vector *x = input_at(pair->offset, codes);
     EACH_VECTOR(v) taus[v] = least(taus[v], minus(x[v], spread(pair->lo)));
   }
   for (const tile_pair *end = pair + dendrite.hi_only; pair < end; pair++) {
-    const vector *x = input_of(pair, codes);
+    const vector *x = input_at(pair->offset, codes);
     EACH_VECTOR(v) taus[v] = least(taus[v], minus(spread(pair->hi), x[v]));
   }
-  if (program->model->dendrites[k].inhibitory) EACH_VECTOR(v) taus[v] = minus((vector){0}, taus[v]);
+  const tile_lookup *lookup = layout->lookups + dendrite.first_lookup;
+  for (const tile_lookup *end = lookup + dendrite.lookups; lookup < end; lookup++) {
+    const vector *levels = input_at(lookup->offset, codes);
+    simde__m256i margins = simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(lookup->margins));
+    EACH_VECTOR(v) taus[v] = least(taus[v], BYTEWISE(shuffle, margins, levels[v]));
+  }
+  if (layout->model->dendrites[k].inhibitory) EACH_VECTOR(v) taus[v] = minus((vector){0}, taus[v]);
 }
 
 // Votes are added two rows to a 16-bit word, which needs no shuffle. The odd rows' votes are also
 // added alone, and taking those away leaves the even rows'.
-static void add_votes(const tile_program *program, size_t first, size_t count,
+static void add_votes(const tile_layout *layout, size_t first, size_t count,
                       const tile_codes *codes, tile_totals totals) {
   words both[VECTORS], odd[VECTORS];
   EACH_VECTOR(v) both[v] = odd[v] = (words){0};
   for (size_t k = first; k < first + count; k++) {
     vector taus[VECTORS];
-    find_taus(program, k, codes, taus);
+    find_taus(layout, k, codes, taus);
     EACH_VECTOR(v) {
       words votes = (words)most(taus[v], (vector){0});
       both[v] += votes;
@@ -77,36 +83,66 @@ static void add_votes(const tile_program *program, size_t first, size_t count,
   }
 }
 
-static void fold(const tile_program *program, const model_neuron *neuron, const tile_codes *codes,
+static void fold(const tile_layout *layout, const model_neuron *neuron, const tile_codes *codes,
                  tile_totals totals) {
   union {
     vector vectors[VECTORS];
     int8_t bytes[TILE_ROWS];
   } folded;
-  find_taus(program, neuron->first_dendrite, codes, folded.vectors);
+  find_taus(layout, neuron->first_dendrite, codes, folded.vectors);
   for (size_t k = neuron->first_dendrite + 1; k < neuron->first_dendrite + neuron->dendrite_count;
        k++) {
     vector taus[VECTORS];
-    find_taus(program, k, codes, taus);
-    if (program->model->dendrites[k].join_max)
+    find_taus(layout, k, codes, taus);
+    if (layout->model->dendrites[k].join_max)
       EACH_VECTOR(v) folded.vectors[v] = most(folded.vectors[v], taus[v]);
     else EACH_VECTOR(v) folded.vectors[v] = least(folded.vectors[v], taus[v]);
   }
   for (size_t row = 0; row < TILE_ROWS; row++) totals[row] = MAX(folded.bytes[row], -TAU_MAX);
 }
 
-static void find_totals(const tile_program *program, const model_neuron *neuron,
+static void find_totals(const tile_layout *layout, const model_neuron *neuron,
                         const tile_codes *codes, size_t rows, tile_totals totals) {
-  if (program->model->engine == DENDRA_ENGINE_TREE) {
-    SIMD_NAME(tree_tile)(program->model, neuron, codes, rows, totals);
+  if (layout->model->engine == DENDRA_ENGINE_TREE) {
+    SIMD_NAME(tree_tile)(layout->model, neuron, codes, rows, totals);
   } else if (neuron->votes) {
     memset(totals, 0, sizeof(tile_totals));
     for (size_t done = 0; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
-      add_votes(program, neuron->first_dendrite + done,
+      add_votes(layout, neuron->first_dendrite + done,
                 MIN(VOTES_IN_16_BITS, neuron->dendrite_count - done), codes, totals);
   } else {
-    fold(program, neuron, codes, totals);
+    fold(layout, neuron, codes, totals);
   }
+}
+
+// Whether every row's code is one of the feature's levels.
+static bool number_levels(const model_feature *feature, const uint8_t *restrict codes, size_t rows,
+                          uint8_t *restrict numbers) {
+  vector found[VECTORS]; // one more than the number
+  EACH_VECTOR(v) found[v] = (vector){0};
+  for (uint8_t level = 0; level < feature->level_count; level++) {
+    vector code = (vector){0} + (char)feature->levels[level],
+           mark = (vector){0} + (char)(level + 1);
+    EACH_VECTOR(v) found[v] = most(found[v], (vector)(((const vector *)codes)[v] == code) & mark);
+  }
+  EACH_VECTOR(v)((vector *)numbers)[v] = found[v] - 1;
+  return !memchr(numbers, -1, rows);
+}
+
+static const tile_layout *choose_layout(const tile_program *program, tile_codes *codes,
+                                        size_t rows) {
+#if defined(__x86_64__) && !defined(__SSSE3__)
+  const bool can_shuffle = false;
+#else
+  const bool can_shuffle = true;
+#endif
+  const dendra_model *model = program->plain.model;
+  bool on_levels = can_shuffle && model->engine == DENDRA_ENGINE_ARRAY;
+  for (size_t f = 0; on_levels && f < model->feature_count; f++)
+    if (has_levels(model, f))
+      on_levels =
+          number_levels(&model->features[f], codes[f], rows, codes[model_input_count(model) + f]);
+  return on_levels ? &program->by_level : &program->plain;
 }
 
 static void guard_and_bias(const dendra_model *model, tile_codes *restrict codes,
@@ -130,7 +166,8 @@ static inline int32_t rank(const model_neuron *neuron, int32_t total, int32_t le
 
 void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, size_t rows,
                               dendra_answer *answers, int32_t *scores) {
-  const dendra_model *model = program->model;
+  const tile_layout *layout = choose_layout(program, codes, rows);
+  const dendra_model *model = layout->model;
   alignas(TILE_ALIGNMENT) tile_totals totals = {0}, best, nearest = {0};
   uint8_t allowed[TILE_ROWS];
   guard_and_bias(model, codes, allowed);
@@ -139,7 +176,7 @@ void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, si
   for (int32_t n = 0, class_index = 0; n < (int32_t)model->neuron_count; n++) {
     const model_neuron neuron = model->neurons[n];
     int32_t least_firing = reference_least_firing(model, &neuron);
-    find_totals(program, &model->neurons[n], codes, rows, totals);
+    find_totals(layout, &model->neurons[n], codes, rows, totals);
     if (neuron.hidden) {
       for (size_t row = 0; row < TILE_ROWS; row++)
         codes[model->feature_count + n][row] =

@@ -14,18 +14,40 @@ typedef struct {
   uint32_t lo, hi;
 } tile_pair;
 
+// On a feature with few levels, one byte shuffle looks up what three instructions would compute.
+typedef struct {
+  uint32_t offset; // of the feature's level numbers in the tile
+  int8_t margins[LEVELS_MAX];
+} tile_lookup;
+
 // Its pairs follow each other in this order.
 typedef struct {
-  uint32_t first_pair;
-  uint16_t two_sided, lo_only, hi_only;
+  uint32_t first_pair, first_lookup;
+  uint16_t two_sided, lo_only, hi_only, lookups;
 } tile_dendrite;
 
 typedef struct {
   const dendra_model *model;
   tile_dendrite *dendrites;
   tile_pair *pairs;
+  tile_lookup *lookups;
+} tile_layout;
+
+typedef struct {
+  tile_layout plain;
+  tile_layout by_level; // for tiles whose codes all lie on their features' levels
 } tile_program;
 
-// Answers up to TILE_ROWS rows. codes has room for every input, and is changed. scores may be NULL.
+static inline bool has_levels(const dendra_model *model, size_t input) {
+  return input < model->feature_count && model->features[input].level_count &&
+         model->input_used[input];
+}
+
+// A tile holds the codes of every input, and then the level numbers of every feature.
+static inline size_t tile_lines(const dendra_model *model) {
+  return model_input_count(model) + model->feature_count;
+}
+
+// Answers up to TILE_ROWS rows, and changes the tile. scores may be NULL.
 SIMD_DECLARE(void, classify_tile, const tile_program *program, tile_codes *codes, size_t rows,
              dendra_answer *answers, int32_t *scores);

@@ -37,6 +37,10 @@ static void parse_feature(const field *feature, model_feature *out) {
   for (size_t i = 0; out->cuts && i < count; i++)
     out->cuts[out->cut_count++] = field_number(field_item(&cuts, i), 0);
 
+  field levels = field_member(feature, "levels");
+  out->level_count = levels.value ? (uint8_t)field_length(levels, LEVELS_MAX) : 0;
+  for (size_t i = 0; i < out->level_count; i++) out->levels[i] = parse_code(field_item(&levels, i));
+
   field words = field_member(feature, "categories");
   if (!words.value) return;
   count = field_length(words, UINT32_MAX);

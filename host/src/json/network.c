@@ -22,8 +22,9 @@ static dendra_feature parse_feature(const field *feature, bool compiled) {
   if (!compiled && !json_is_object(feature->value))
     return (dendra_feature){field_text(*feature), 1};
   field_keys(feature, KEYS("name"),
-             compiled ? KEYS("cuts", "first_code", "missing_code", "accepts", "categories")
-                      : KEYS("alpha"));
+             compiled
+                 ? KEYS("cuts", "first_code", "missing_code", "accepts", "levels", "categories")
+                 : KEYS("alpha"));
   field alpha = field_member(feature, "alpha");
   dendra_feature parsed = {field_text(field_member(feature, "name")), field_number(alpha, 1)};
   if (parsed.alpha <= 0) field_fail(&alpha, "must be above 0");

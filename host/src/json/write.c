@@ -46,6 +46,12 @@ static json_t *feature_json(const model_feature *feature) {
       words = appended(words, json_string(feature->categories[i]));
     out = with(out, "categories", words);
   }
+  if (feature->level_count) {
+    json_t *levels = json_array();
+    for (size_t i = 0; i < feature->level_count; i++)
+      levels = appended(levels, json_integer(feature->levels[i]));
+    out = with(out, "levels", levels);
+  }
   json_t *cuts = json_array();
   for (size_t i = 0; i < feature->cut_count; i++)
     cuts = appended(cuts, json_real(feature->cuts[i]));

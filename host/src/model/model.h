@@ -11,7 +11,8 @@ enum {
   NO_LO = -256,  // unused synapses: too far from any code to bind
   NO_HI = 511,
   THRESHOLD_MAX = 1 << 28, // leaves room in 32 bits for the largest vote
-  NODE_POP = -1,           // a tree operand that is an earlier node's output
+  LEVELS_MAX = 16,
+  NODE_POP = -1, // a tree operand that is an earlier node's output
   NODE_COEFFICIENTS = 6,
   NODE_SHIFT_MAX = 15,
   NODE_STACK = 32 // outputs that may wait for their parent
@@ -24,6 +25,8 @@ typedef struct {
   double *cuts; // finite and never falling; a repeated cut skips a code
   size_t cut_count;
   uint8_t first_code, missing_code, lowest, highest;
+  // All the codes seen in training, if they were this few. Only a hint to the CPU path.
+  uint8_t levels[LEVELS_MAX], level_count;
   char **categories; // for a column of words: a word's value is its index here
   size_t category_count;
   uint32_t *categories_by_name; // set by model_finish

@@ -1,7 +1,6 @@
 #include "model/reference.h"
 
 #include <math.h>
-#include <sys/param.h>
 
 #include "tree/tree.h"
 
@@ -28,8 +27,7 @@ int32_t reference_margin(const dendra_model *model, const model_dendrite *dendri
   int32_t margin = TAU_MAX;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = model->pairs[dendrite->first_pair + p];
-    margin = MIN(margin, inputs[pair.input] - pair.lo);
-    margin = MIN(margin, pair.hi - inputs[pair.input]);
+    margin = MIN(margin, reference_pair(pair, inputs[pair.input]));
   }
   return MAX(margin, -TAU_MAX);
 }

@@ -2,12 +2,17 @@
 // `inputs` holds a row's codes and has room for model_input_count of them.
 #pragma once
 
+#include <sys/param.h>
+
 #include "model/model.h"
 
 uint8_t reference_code(const model_feature *feature, double value);
 // Whether the guard lets the row be accepted.
 bool reference_guard(const dendra_model *model, const uint8_t *inputs);
 
+static inline int32_t reference_pair(model_pair pair, uint8_t code) {
+  return MIN(code - pair.lo, pair.hi - code);
+}
 // The distance to the nearest face of the box: positive inside, and saturated.
 int32_t reference_margin(const dendra_model *model, const model_dendrite *dendrite,
                          const uint8_t *inputs);
