@@ -88,5 +88,50 @@ module dendra_dual_clock_fifo #(
   assign in_ready_o  = room_q;
   assign out_valid_o = out_valid_q;
   assign out_data_o  = out_data_q;
+
+`ifdef PROVE_dendra_dual_clock_fifo
+  // From power-up, for any order of the two clocks' edges.
+  wire [ADDRESS_W+1:0] pushed, held, watched;
+  wire [ADDRESS_W+1:0] stored = held - out_valid_q;
+  wire waits;
+  wire [WIDTH-1:0] word;
+
+  queue_rules #(.WIDTH(WIDTH), .COUNT_W(ADDRESS_W + 2)) rules (
+    .in_clk_i(in_clk_i), .out_clk_i(out_clk_i), .rst_i(1'b0),
+    .in_valid_i(in_valid_i), .in_ready_i(in_ready_o), .in_data_i(in_data_i),
+    .out_valid_i(out_valid_o), .out_ready_i(out_ready_i), .out_data_i(out_data_o),
+    .pushed_o(pushed), .held_o(held), .watched_o(watched), .inside_o(waits), .word_o(word));
+
+  function [ADDRESS_W:0] gray(input [ADDRESS_W:0] count);
+    gray = count ^ count >> 1;
+  endfunction
+
+  // How many steps the second pointer is behind the first.
+  function [ADDRESS_W:0] lag(input [ADDRESS_W:0] first, input [ADDRESS_W:0] second);
+    integer place;
+    reg [ADDRESS_W:0] first_count, second_count;
+    begin
+      for (place = 0; place <= ADDRESS_W; place = place + 1)
+        {first_count[place], second_count[place]} = {^(first >> place), ^(second >> place)};
+      lag = first_count - second_count;
+    end
+  endfunction
+
+  // Flattening joins these to the synchronisers' first registers, whose initial value they repeat.
+  (* hierconn, init = {ADDRESS_W + 1{1'b0}} *)
+  wire [ADDRESS_W:0] \write_sync.caught_q , \read_sync.caught_q ;
+
+  always @* begin
+    assume (!in_rst_i && !out_rst_i);
+    assert (write_q == gray(pushed) && stored == lag(write_q, read_q));
+    // Each side's view of the other is old, never ahead.
+    assert (lag(write_q, \write_sync.caught_q ) <= lag(write_q, write_seen));
+    assert (lag(write_q, write_seen) + stored_q <= stored);
+    assert (stored <= lag(write_q, \read_sync.caught_q ));
+    assert (lag(write_q, \read_sync.caught_q ) <= lag(write_q, read_seen));
+    assert (lag(write_q, read_seen) + room_q <= DEPTH);
+    if (waits) assert (words[address(gray(watched))] == word);
+  end
+`endif
 endmodule
 `default_nettype wire

@@ -60,5 +60,24 @@ module dendra_fifo #(
   assign in_ready_o  = room_q;
   assign out_valid_o = out_valid_q;
   assign out_data_o  = out_data_q;
+
+`ifdef PROVE_dendra_fifo
+  wire [ADDRESS_W+1:0] pushed, held, watched;
+  wire [ADDRESS_W+1:0] stored = held - out_valid_q;
+  wire waits;
+  wire [WIDTH-1:0] word;
+
+  queue_rules #(.WIDTH(WIDTH), .COUNT_W(ADDRESS_W + 2)) rules (
+    .in_clk_i(clk_i), .out_clk_i(clk_i), .rst_i(rst_i),
+    .in_valid_i(in_valid_i), .in_ready_i(in_ready_o), .in_data_i(in_data_i),
+    .out_valid_i(out_valid_o), .out_ready_i(out_ready_i), .out_data_i(out_data_o),
+    .pushed_o(pushed), .held_o(held), .watched_o(watched), .inside_o(waits), .word_o(word));
+
+  always @* begin
+    assert (stored <= DEPTH && room_q == (stored != DEPTH) && stored_q == (stored != 0));
+    assert (write_q == pushed[ADDRESS_W-1:0] && write_q == read_q + stored[ADDRESS_W-1:0]);
+    if (waits) assert (words[watched[ADDRESS_W-1:0]] == word);
+  end
+`endif
 endmodule
 `default_nettype wire

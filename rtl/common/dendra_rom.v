@@ -40,5 +40,16 @@ module dendra_rom #(
   assign m_axis_tdata  = data_q;
   assign m_axis_tlast  = last_q;
   assign done_o        = done_q;
+
+`ifdef PROVE_dendra_rom
+  stream_rules #(.WIDTH(9)) rules (
+    .clk_i(clk_i), .rst_i(rst_i),
+    .valid_i(m_axis_tvalid), .ready_i(m_axis_tready), .data_i({m_axis_tlast, m_axis_tdata}));
+
+  always @* begin
+    if (done_q) assert (last_q && !valid_q);
+    if (last_q) assert (valid_q || done_q);
+  end
+`endif
 endmodule
 `default_nettype wire

@@ -31,5 +31,22 @@ module dendra_skid #(
   assign in_ready_o  = spare_free_q;
   assign out_valid_o = out_valid_q;
   assign out_data_o  = out_data_q;
+
+`ifdef PROVE_dendra_skid
+  wire [1:0] held;
+  wire waits;
+  wire [WIDTH-1:0] word;
+
+  queue_rules #(.WIDTH(WIDTH), .COUNT_W(2)) rules (
+    .in_clk_i(clk_i), .out_clk_i(clk_i), .rst_i(rst_i),
+    .in_valid_i(in_valid_i), .in_ready_i(in_ready_o), .in_data_i(in_data_i),
+    .out_valid_i(out_valid_o), .out_ready_i(out_ready_i), .out_data_i(out_data_o),
+    .held_o(held), .inside_o(waits), .word_o(word));
+
+  always @* begin
+    assert (out_valid_q == (held != 0) && spare_free_q == (held != 2) && held != 3);
+    if (waits) assert (spare_data_q == word);
+  end
+`endif
 endmodule
 `default_nettype wire

@@ -126,5 +126,11 @@ module dendra_search #(
   assign out_last_o        = out_last_q;
   assign verdict_valid_o   = emit && last_q;
   assign verdict_outside_o = outside_q || step_outside_q;
+
+`ifdef PROVE_dendra_search
+  stream_rules #(.WIDTH(9)) rules (
+    .clk_i(clk_i), .rst_i(rst_i),
+    .valid_i(out_valid_o), .ready_i(out_ready_i), .data_i({out_last_o, out_code_o}));
+`endif
 endmodule
 `default_nettype wire
