@@ -42,8 +42,8 @@ static void keep_guard_steps(const model_feature *feature, staircase *stairs) {
 }
 
 static uint32_t code_bits(const model_feature *feature, code_step step) {
-  return (uint32_t)step.code << ENCODER_CODE_BIT |
-         (uint32_t)fails_guard(feature, step.code) << ENCODER_OUTSIDE_BIT;
+  return (uint32_t)step.code << ENCODER_CODE_BIT | (uint32_t)fails_guard(feature, step.code)
+                                                       << ENCODER_OUTSIDE_BIT;
 }
 
 // The place that follows this one when a tree of places 1 to count - 1 is read in order.
