@@ -11,7 +11,10 @@
 
 typedef enum { ENGINE_WINNER, ENGINE_TOTALS, ENGINE_FORMS } engine_form;
 
-enum { ENGINE_MODE_ROOM = 32 };
+enum {
+  ENGINE_MODE_ROOM = 32,
+  ENGINE_OPEN_MARGINS = 32 // neighbouring dendrites whose PIECE_MARGIN pieces may come in any order
+};
 
 typedef struct {
   uint8_t bytes[ENGINE_MODE_ROOM]; // follow the weights, and choose this form

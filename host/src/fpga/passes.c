@@ -11,9 +11,10 @@
 // Large, since a plan of several passes sends all its weights again for each batch.
 enum { BATCH_BYTES = 16 << 20 };
 
-// The neuron, and the wide dendrite, that a row's next piece adds to.
+// The neuron, and the wide dendrites, that a row's next piece adds to.
 typedef struct {
-  int32_t total, margin;
+  int32_t total;
+  int8_t margins[ENGINE_OPEN_MARGINS];
 } row_progress;
 
 typedef struct {
@@ -46,8 +47,9 @@ static void add_piece(const dendra_model *model, const engine_piece *piece, int3
   if (piece->kind == PIECE_SOMA) {
     joint.inhibitory = false; // the engine applied the responses
   } else {
-    value = MIN(value, progress->margin);
-    progress->margin = piece->kind == PIECE_MARGIN ? value : TAU_MAX;
+    int8_t *margin = &progress->margins[piece->dendrite % ENGINE_OPEN_MARGINS];
+    value = MIN(value, *margin);
+    *margin = (int8_t)(piece->kind == PIECE_MARGIN ? value : TAU_MAX);
     if (piece->kind == PIECE_MARGIN) return;
   }
   progress->total = reference_join(neuron, &joint, piece->dendrite, progress->total, value);
@@ -131,7 +133,7 @@ static dendra_status run_batch(link_session *session, row_batch *batch, backend_
   dendra_rows rows = rows_slice(&job->rows, job->answered, batch->count);
   encoder_rows(program->encoder, &rows, batch->inputs, model_input_count(program->model));
   for (size_t row = 0; row < batch->count; row++)
-    batch->progress[row] = (row_progress){.margin = TAU_MAX};
+    memset(batch->progress[row].margins, TAU_MAX, sizeof batch->progress[row].margins);
   batch->classes_done = 0;
 
   size_t answered, last = program->plan.pass_count - 1;
@@ -154,7 +156,8 @@ static dendra_status allocate_batch(row_batch *batch, size_t rows, dendra_error 
     answer_size = MAX(answer_size, plan->passes[p].modes[batch->form].answer_size);
   }
   size_t score_size = batch->form == ENGINE_TOTALS ? model->class_count * sizeof(int32_t) : 1;
-  size_t row_cost = model_input_count(model) + row_size + answer_size + score_size;
+  size_t row_cost =
+      model_input_count(model) + row_size + answer_size + score_size + sizeof(row_progress);
   batch->count = MIN(rows, BATCH_BYTES / row_cost + 1);
   batch->inputs = calloc(batch->count, model_input_count(model));
   batch->sent = calloc(batch->count, row_size);
