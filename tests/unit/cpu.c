@@ -38,7 +38,7 @@ Test(cpu, features_with_few_levels_give_the_reference_bits_on_and_off_them) {
       feature->level_count = f % 2 ? LEVELS_MAX : (uint8_t)(1 + random_below(&random, LEVELS_MAX));
       for (size_t i = 0; i < feature->level_count; i++) feature->levels[i] = codes[i][f];
       for (size_t row = 0; row < ROWS; row++)
-        if (row != TILE_ROWS + seed)
+        if (row < TILE_ROWS || row >= TILE_ROWS + seed)
           codes[row][f] = feature->levels[random_below(&random, feature->level_count)];
     }
     expect_reference(device, model, &rows, seed);
@@ -87,7 +87,8 @@ Test(cpu, the_baseline_kernels_give_the_reference_bits) {
     REQUIRE_OK(row_program_build(model, &lone, &err));
     dendra_answer answers[TILE_ROWS];
     int32_t from_tile[TILE_ROWS][CLASSES], from_row[CLASSES], wanted[CLASSES];
-    classify_tile_baseline(&tiles, tile, TILE_ROWS, answers, (int32_t *)from_tile);
+    classify_tile_baseline(&tiles, tile, TILE_ROWS, answers, (int32_t *)from_tile,
+                           &(tile_strays){0});
     for (size_t row = 0; row < TILE_ROWS; row++) {
       uint8_t inputs[INPUTS];
       memcpy(inputs, codes[row], FEATURES);

@@ -83,27 +83,33 @@ static dendra_status load(backend *self, void *program, dendra_error *err) {
   return DENDRA_OK;
 }
 
+static void classify_row(const cpu_program *program, unsigned worker, const backend_job *job,
+                         size_t row) {
+  const dendra_model *model = program->model;
+  uint8_t *inputs = (uint8_t *)(program->codes + worker * tile_lines(model));
+  int32_t *scores = job->scores ? job->scores + row * model->class_count
+                                : program->scores + worker * model->class_count;
+  dendra_rows one = rows_slice(&job->rows, row, 1);
+  encoder_rows(program->coder, &one, inputs, 0);
+  SIMD_PICK(score_row)(&program->lone, inputs, scores);
+  job->answers[row] = reference_answer(model, scores);
+  job->answers[row].accepted &= reference_guard(model, inputs);
+}
+
 static void classify_span(const cpu_program *program, unsigned worker, const backend_job *job,
                           size_t first, size_t count) {
-  const dendra_model *model = program->model;
-  tile_codes *codes = program->codes + worker * tile_lines(model);
-  if (count >= program->fewest_for_tile) {
-    dendra_rows rows = rows_slice(&job->rows, first, count);
-    encoder_tile(program->coder, &rows, codes);
-    SIMD_PICK(classify_tile)
-    (&program->tiles, codes, count, job->answers + first,
-     job->scores ? job->scores + first * model->class_count : NULL);
+  if (count < program->fewest_for_tile) {
+    for (size_t row = first; row < first + count; row++) classify_row(program, worker, job, row);
     return;
   }
-  for (size_t row = first; row < first + count; row++) {
-    dendra_rows one = rows_slice(&job->rows, row, 1);
-    int32_t *scores = job->scores ? job->scores + row * model->class_count
-                                  : program->scores + worker * model->class_count;
-    encoder_rows(program->coder, &one, *codes, 0);
-    SIMD_PICK(score_row)(&program->lone, *codes, scores);
-    job->answers[row] = reference_answer(model, scores);
-    job->answers[row].accepted &= reference_guard(model, *codes);
-  }
+  tile_codes *codes = program->codes + worker * tile_lines(program->model);
+  int32_t *scores = job->scores ? job->scores + first * program->model->class_count : NULL;
+  dendra_rows rows = rows_slice(&job->rows, first, count);
+  tile_strays strays;
+  encoder_tile(program->coder, &rows, codes);
+  SIMD_PICK(classify_tile)(&program->tiles, codes, count, job->answers + first, scores, &strays);
+  for (size_t i = 0; i < strays.count; i++)
+    classify_row(program, worker, job, first + strays.rows[i]);
 }
 
 typedef struct {

@@ -51,7 +51,7 @@ static dendra_status build_layout(const dendra_model *model, bool by_level, tile
                                   dendra_error *err) {
   *out = (tile_layout){model, calloc(model->dendrite_count + 1, sizeof *out->dendrites),
                        calloc(model->pair_count + 1, sizeof *out->pairs),
-                       calloc(by_level * model->pair_count + 1, sizeof *out->lookups)};
+                       calloc(by_level * model->pair_count + 1, sizeof *out->lookups), 0};
   if (!out->dendrites || !out->pairs || !out->lookups) return fail_memory(err);
   tile_builder builder = {model, by_level, out->pairs, out->lookups};
   for (size_t k = 0; k < model->dendrite_count; k++) {
@@ -61,7 +61,7 @@ static dendra_status build_layout(const dendra_model *model, bool by_level, tile
     laid->two_sided = append_pairs(&builder, &model->dendrites[k], true, true);
     laid->lo_only = append_pairs(&builder, &model->dendrites[k], true, false);
     laid->hi_only = append_pairs(&builder, &model->dendrites[k], false, true);
-    laid->lookups = append_lookups(&builder, &model->dendrites[k]);
+    out->lookup_count += laid->lookups = append_lookups(&builder, &model->dendrites[k]);
   }
   return DENDRA_OK;
 }

@@ -13,9 +13,14 @@ typedef char vector __attribute__((vector_size(32), may_alias));
 typedef uint16_t words __attribute__((vector_size(32)));
 enum {
   VECTORS = TILE_ROWS / sizeof(vector),
-  WORDS = sizeof(words) / sizeof(uint16_t),
+
   VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX,
 };
+#if defined(__x86_64__) && !defined(__SSSE3__)
+#define CAN_SHUFFLE false // SIMDe would do it a byte at a time
+#else
+#define CAN_SHUFFLE true
+#endif
 #define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
 #define BYTEWISE(name, a, b)                                                                       \
   ((vector)simde_mm256_##name##_epi8((simde__m256i)(a), (simde__m256i)(b)))
@@ -38,10 +43,10 @@ __attribute__((always_inline)) static inline void find_taus(const tile_layout *l
   const tile_pair *pair = layout->pairs + dendrite.first_pair;
   EACH_VECTOR(v) taus[v] = (vector){0} + TAU_MAX;
   for (const tile_pair *end = pair + dendrite.two_sided; pair < end; pair++) {
-    const volatile vector *input = input_at(pair->offset, codes); // or each is loaded twice
+    const vector *input = input_at(pair->offset, codes);
     vector lo = spread(pair->lo), hi = spread(pair->hi);
     EACH_VECTOR(v) {
-      vector x = input[v];
+      vector x = (vector)simde_mm256_lddqu_si256((const void *)&input[v]); // once, for both faces
       taus[v] = least(taus[v], least(minus(x, lo), minus(hi, x)));
     }
   }
@@ -64,22 +69,25 @@ __attribute__((always_inline)) static inline void find_taus(const tile_layout *l
 
 // Votes are added two rows to a 16-bit word, which needs no shuffle. The odd rows' votes are also
 // added alone, and taking those away leaves the even rows'.
-static void add_votes(const tile_layout *layout, size_t first, size_t count,
+static void add_votes(const tile_layout *layout, const model_neuron *neuron, size_t done,
                       const tile_codes *codes, tile_totals totals) {
-  words both[VECTORS], odd[VECTORS];
-  EACH_VECTOR(v) both[v] = odd[v] = (words){0};
-  for (size_t k = first; k < first + count; k++) {
+  union {
+    words vectors[VECTORS];
+    uint16_t each[TILE_ROWS / 2];
+  } both, odd;
+  EACH_VECTOR(v) both.vectors[v] = odd.vectors[v] = (words){0};
+  for (size_t k = done; k < MIN(done + VOTES_IN_16_BITS, neuron->dendrite_count); k++) {
     vector taus[VECTORS];
-    find_taus(layout, k, codes, taus);
+    find_taus(layout, neuron->first_dendrite + k, codes, taus);
     EACH_VECTOR(v) {
       words votes = (words)most(taus[v], (vector){0});
-      both[v] += votes;
-      odd[v] += votes >> 8;
+      both.vectors[v] += votes;
+      odd.vectors[v] += votes >> 8;
     }
   }
-  for (size_t v = 0; v < VECTORS; v++, totals += sizeof(vector)) {
-    words even = both[v] - (odd[v] << 8);
-    for (size_t i = 0; i < WORDS; i++) totals[2 * i] += even[i], totals[2 * i + 1] += odd[v][i];
+  for (size_t i = 0; i < TILE_ROWS / 2; i++) {
+    totals[2 * i] = (done ? totals[2 * i] : 0) + (uint16_t)(both.each[i] - (odd.each[i] << 8));
+    totals[2 * i + 1] = (done ? totals[2 * i + 1] : 0) + odd.each[i];
   }
 }
 
@@ -106,43 +114,47 @@ static void find_totals(const tile_layout *layout, const model_neuron *neuron,
   if (layout->model->engine == DENDRA_ENGINE_TREE) {
     SIMD_NAME(tree_tile)(layout->model, neuron, codes, rows, totals);
   } else if (neuron->votes) {
-    memset(totals, 0, sizeof(tile_totals));
-    for (size_t done = 0; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
-      add_votes(layout, neuron->first_dendrite + done,
-                MIN(VOTES_IN_16_BITS, neuron->dendrite_count - done), codes, totals);
+    add_votes(layout, neuron, 0, codes, totals);
+    for (size_t done = VOTES_IN_16_BITS; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
+      add_votes(layout, neuron, done, codes, totals);
   } else {
     fold(layout, neuron, codes, totals);
   }
 }
 
-// Whether every row's code is one of the feature's levels.
-static bool number_levels(const model_feature *feature, const uint8_t *restrict codes, size_t rows,
-                          uint8_t *restrict numbers) {
+// Marks the rows whose code is none of the feature's levels.
+static void number_levels(const model_feature *feature, const vector *codes, vector *numbers,
+                          vector *strays) {
   vector found[VECTORS]; // one more than the number
   EACH_VECTOR(v) found[v] = (vector){0};
   for (uint8_t level = 0; level < feature->level_count; level++) {
     vector code = (vector){0} + (char)feature->levels[level],
            mark = (vector){0} + (char)(level + 1);
-    EACH_VECTOR(v) found[v] = most(found[v], (vector)(((const vector *)codes)[v] == code) & mark);
+    EACH_VECTOR(v) found[v] = most(found[v], (vector)(codes[v] == code) & mark);
   }
-  EACH_VECTOR(v)((vector *)numbers)[v] = found[v] - 1;
-  return !memchr(numbers, -1, rows);
+  EACH_VECTOR(v) numbers[v] = found[v] - 1, strays[v] |= (vector)(found[v] == 0);
 }
 
-static const tile_layout *choose_layout(const tile_program *program, tile_codes *codes,
-                                        size_t rows) {
-#if defined(__x86_64__) && !defined(__SSSE3__)
-  const bool can_shuffle = false;
-#else
-  const bool can_shuffle = true;
-#endif
+static const tile_layout *choose_layout(const tile_program *program, tile_codes *codes, size_t rows,
+                                        tile_strays *strays) {
   const dendra_model *model = program->plain.model;
-  bool on_levels = can_shuffle && model->engine == DENDRA_ENGINE_ARRAY;
-  for (size_t f = 0; on_levels && f < model->feature_count; f++)
+  strays->count = 0;
+  if (!CAN_SHUFFLE || !program->by_level.lookup_count) return &program->plain;
+  vector marks[VECTORS];
+  EACH_VECTOR(v) marks[v] = (vector){0};
+  for (size_t f = 0; f < model->feature_count; f++)
     if (has_levels(model, f))
-      on_levels =
-          number_levels(&model->features[f], codes[f], rows, codes[model_input_count(model) + f]);
-  return on_levels ? &program->by_level : &program->plain;
+      number_levels(&model->features[f], (const vector *)codes[f],
+                    (vector *)codes[model_input_count(model) + f], marks);
+  const char *first = (const char *)marks;
+  for (const char *mark = first; (mark = memchr(mark, -1, (size_t)(first + rows - mark))); mark++) {
+    if (strays->count == MOST_STRAYS) {
+      strays->count = 0;
+      return &program->plain;
+    }
+    strays->rows[strays->count++] = (size_t)(mark - first);
+  }
+  return &program->by_level;
 }
 
 static void guard_and_bias(const dendra_model *model, tile_codes *restrict codes,
@@ -165,8 +177,8 @@ static inline int32_t rank(const model_neuron *neuron, int32_t total, int32_t le
 }
 
 void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, size_t rows,
-                              dendra_answer *answers, int32_t *scores) {
-  const tile_layout *layout = choose_layout(program, codes, rows);
+                              dendra_answer *answers, int32_t *scores, tile_strays *strays) {
+  const tile_layout *layout = choose_layout(program, codes, rows, strays);
   const dendra_model *model = layout->model;
   alignas(TILE_ALIGNMENT) tile_totals totals = {0}, best, nearest = {0};
   uint8_t allowed[TILE_ROWS];

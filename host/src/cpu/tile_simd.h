@@ -31,11 +31,12 @@ typedef struct {
   tile_dendrite *dendrites;
   tile_pair *pairs;
   tile_lookup *lookups;
+  size_t lookup_count;
 } tile_layout;
 
 typedef struct {
   tile_layout plain;
-  tile_layout by_level; // for tiles whose codes all lie on their features' levels
+  tile_layout by_level; // right only for rows whose codes lie on their features' levels
 } tile_program;
 
 static inline bool has_levels(const dendra_model *model, size_t input) {
@@ -48,6 +49,12 @@ static inline size_t tile_lines(const dendra_model *model) {
   return model_input_count(model) + model->feature_count;
 }
 
+// Rows off their levels, too few to slow their tile down for. The caller answers them one by one.
+enum { MOST_STRAYS = 6 };
+typedef struct {
+  size_t count, rows[MOST_STRAYS];
+} tile_strays;
+
 // Answers up to TILE_ROWS rows, and changes the tile. scores may be NULL.
 SIMD_DECLARE(void, classify_tile, const tile_program *program, tile_codes *codes, size_t rows,
-             dendra_answer *answers, int32_t *scores);
+             dendra_answer *answers, int32_t *scores, tile_strays *strays);
