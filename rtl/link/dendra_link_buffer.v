@@ -66,5 +66,41 @@ module dendra_link_buffer #(
   end
 
   assign drained_o = empty && !out_valid_o;
+
+`ifdef PROVE_dendra_link_buffer
+  // The request credit. A frame is a header, a body of at least a CRC, and then perhaps a verdict.
+  reg f_flushed_q = 1'b0, f_inside_q = 1'b0, f_within_credit_q;
+  reg [15:0] f_start_q, f_length_q;
+
+  wire [15:0] f_held = accepted_o - consumed_o;
+  wire [15:0] f_reach = f_start_q + f_length_q - consumed_o;
+
+  always @(posedge clk_i) begin
+    f_flushed_q <= !restart_i && (flush_i || f_flushed_q);
+    f_inside_q  <= header_i || (f_inside_q && !commit_i && !restart_i);
+    if (header_i) {f_start_q, f_length_q} <= {cursor_i, 16'd0};
+    else if (body_i) f_length_q <= f_length_q + 1'b1;
+    if (header_i) f_within_credit_q <= cursor_i == accepted_o;
+    else if (body_i && f_reach >= SIZE) f_within_credit_q <= 1'b0;
+    if (flush_i) f_within_credit_q <= 1'b0;
+  end
+
+  always @* begin
+    assume (f_flushed_q || flush_i);
+    assume (header_i + body_i + commit_i + restart_i <= 3'd1 && !(commit_i && flush_i));
+    if (body_i || commit_i) assume (f_inside_q && cursor_i == f_start_q + f_length_q);
+    if (commit_i) assume (f_length_q >= `LINK_CRC_SIZE);
+    if (f_flushed_q) begin
+      // It never holds more than it can, and takes exactly the frames that keep to the credit.
+      assert (f_held <= SIZE - `LINK_CRC_SIZE);
+      assert (fits_q == f_within_credit_q);
+      if (f_inside_q && fits_q) assert (f_start_q == accepted_o && f_length_q <= SIZE - f_held);
+      // No write lands on a byte that is yet to be read.
+      if (write) assert (((cursor_i - consumed_o) & (SIZE - 16'd1)) >= f_held);
+    end
+  end
+
+  stream_rules rules (clk_i, flush_i, out_valid_o, out_ready_i, out_data_o);
+`endif
 endmodule
 `default_nettype wire

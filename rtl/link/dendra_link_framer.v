@@ -35,5 +35,9 @@ module dendra_link_framer (
     end
     tx_valid_o <= !rst_i && (in_valid_i || !in_ready_o);
   end
+
+`ifdef PROVE_dendra_link_framer
+  stream_rules rules (clk_i, rst_i, tx_valid_o, tx_ready_i, tx_data_o);
+`endif
 endmodule
 `default_nettype wire

@@ -100,5 +100,42 @@ module dendra_link_sender #(
       introduced_q <= 1'b0;
     end
   end
+
+`ifdef PROVE_dendra_link_sender
+  // The reply credit: after the identity, the count passes no limit by more than a trailer and a
+  // byte. The host may raise its limit at any time, to at most half the counts ahead.
+  localparam TRAILER_SIZE = DELIMITER_STEP + 1;
+  reg f_started_q = 1'b0, f_running_q = 1'b0;
+  reg [15:0] f_limit_q;
+  wire signed [15:0] f_excess = sent_q - f_limit_q;
+  wire signed [15:0] f_new_excess = excess;
+  wire signed [15:0] f_trailer_sent = phase_q == TRAILER ? step_q : phase_q == IDLE ? TRAILER_SIZE : 0;
+
+  always @(posedge clk_i) begin
+    f_started_q <= 1'b1;
+    f_limit_q   <= limit_i;
+    f_running_q <= !flush_i && (f_running_q || phase_q == ANSWER);
+  end
+
+  always @* begin
+    assume (f_started_q || flush_i || (phase_q == IDLE && !credit_q));  // a short way to an answer
+    if (!flush_i) assume (f_new_excess <= f_excess && f_new_excess > -32700);
+    if (f_started_q) begin
+      assert (phase_q <= TRAILER && (phase_q != TRAILER || step_q <= DELIMITER_STEP));
+      if (f_running_q || phase_q == ANSWER) begin
+        assert (phase_q >= IDLE && f_excess > -32700 && f_excess <= 1 + f_trailer_sent);
+        if (credit_q) assert (f_excess <= 0);
+      end
+      // A frame fits the framer's code, and an answer that is taken is sent.
+      if (phase_q == ANSWER) begin
+        assert (length_q <= `LINK_REPLY_PAYLOAD && full_q == (length_q == `LINK_REPLY_PAYLOAD));
+      end
+      if (take) assert (emit);
+    end
+  end
+
+  stream_rules #(.WIDTH(10)) rules (
+    clk_i, flush_i, out_valid_o, out_ready_i, {out_crc_o, out_delimiter_o, out_data_o});
+`endif
 endmodule
 `default_nettype wire
