@@ -1,0 +1,198 @@
+#include "boxes/hole.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "model/model.h"
+
+enum { LEAST_HALF = 8 }; // the smaller part of a halving has one row in this many
+
+bool hole_tools_create(const box_set *rows, hole_tools *out) {
+  *out = (hole_tools){.rows = rows,
+                      .spare = malloc((rows->count + 1) * sizeof *out->spare),
+                      .places = malloc(box_bytes(rows->shape) * sizeof *out->places),
+                      .held = malloc(box_bytes(rows->shape))};
+  return out->spare && out->places && out->held;
+}
+
+void hole_tools_free(hole_tools *tools) {
+  free(tools->spare);
+  free(tools->places);
+  free(tools->held);
+}
+
+// How far a row lies outside a face. A row's bounds are equal, so either gives its code.
+static inline int beyond(box_shape shape, box_face side, const uint8_t *row) {
+  int above = row[side.place] - side.code;
+  return side.place >= shape.stride ? above : -above;
+}
+
+row_list rows_inside_face(const box_set *rows, row_list list, box_face side) {
+  size_t inside = 0;
+  for (size_t i = 0; i < list.count; i++) {
+    uint32_t row = list.rows[i];
+    list.rows[i] = list.rows[inside];
+    list.rows[inside] = row;
+    inside += beyond(rows->shape, side, box_at(rows, row)) <= 0;
+  }
+  return (row_list){list.rows, inside};
+}
+
+typedef struct {
+  uint16_t counts[BOX_VECTOR][CODE_MAX + 1];
+  double weight, total; // the rows that one count stands for, and that all do
+} histograms;
+
+typedef struct {
+  histograms own, foreign;
+  const uint8_t *seed; // stays inside the face
+  bool halving;
+  double best_merit;
+  box_face best;
+} face_search;
+
+static void count_codes(const box_set *rows, row_list list, size_t first, size_t features,
+                        histograms *out) {
+  size_t step = list.count / SAMPLE_ROWS + 1, samples = 0;
+  memset(out->counts, 0, features * sizeof *out->counts);
+  for (size_t i = 0; i < list.count; i += step, samples++) {
+    const uint8_t *codes = box_at(rows, list.rows[i]) + first;
+    for (size_t f = 0; f < features; f++) out->counts[f][codes[f]]++;
+  }
+  out->total = (double)list.count;
+  out->weight = out->total / (double)samples;
+}
+
+// For a hole, the foreign rows that stay inside times the gain in their share. Unlike the usual
+// logarithm, a square root is the same on every machine.
+static double merit(const face_search *self, double own, double foreign) {
+  double all = self->own.total + self->foreign.total;
+  if (self->halving) return fmin(own + foreign, all - own - foreign) / all;
+  return foreign * (sqrt(foreign / (own + foreign)) - sqrt(self->foreign.total / all));
+}
+
+// Sweeps a face outward, and rates it just short of each row of the class.
+static void sweep(face_search *self, size_t column, size_t place, bool upper) {
+  const uint16_t *own = self->own.counts[column], *foreign = self->foreign.counts[column];
+  int step = upper ? 1 : -1, own_inside = 0, foreign_inside = 0;
+  for (int code = upper ? 0 : CODE_MAX; code >= 0 && code <= CODE_MAX; code += step) {
+    if (own[code] && foreign_inside && (!self->seed || (code - self->seed[place]) * step > 0)) {
+      double rated =
+          merit(self, own_inside * self->own.weight, foreign_inside * self->foreign.weight);
+      if (rated > self->best_merit) {
+        self->best_merit = rated;
+        self->best = (box_face){place, (uint8_t)(code - step)};
+      }
+    }
+    own_inside += own[code];
+    foreign_inside += foreign[code];
+  }
+}
+
+static void search_faces(face_search *self, const box_set *rows, row_list own, row_list foreign) {
+  self->best_merit = -INFINITY;
+  for (size_t first = 0; first < rows->shape.features; first += BOX_VECTOR) {
+    size_t features = MIN(BOX_VECTOR, rows->shape.features - first);
+    count_codes(rows, own, first, features, &self->own);
+    count_codes(rows, foreign, first, features, &self->foreign);
+    for (size_t column = 0; column < features; column++) {
+      sweep(self, column, first + column, false);
+      sweep(self, column, rows->shape.stride + first + column, true);
+    }
+  }
+}
+
+bool halving_face(const box_set *rows, row_list own, row_list foreign, box_face *out) {
+  face_search search = {.halving = true};
+  search_faces(&search, rows, own, foreign);
+  *out = search.best;
+  return search.best_merit * LEAST_HALF >= 1;
+}
+
+static void add_face(hole_tools *tools, uint8_t *hole, box_face side) {
+  hole[side.place] = side.code;
+  for (size_t i = 0; i < tools->face_count; i++)
+    if (tools->places[i] == side.place) return;
+  tools->places[tools->face_count++] = side.place;
+}
+
+// Adds the best face until no row of the class is left. One always exists, since no foreign row has
+// the codes of one of those.
+static void close_hole(hole_tools *tools, row_list own, row_list foreign, const uint8_t *seed,
+                       uint8_t *hole) {
+  face_search search = {.seed = seed};
+  tools->face_count = 0;
+  while (own.count) {
+    search_faces(&search, tools->rows, own, foreign);
+    add_face(tools, hole, search.best);
+    own = rows_inside_face(tools->rows, own, search.best);
+    foreign = rows_inside_face(tools->rows, foreign, search.best);
+  }
+}
+
+// Counts, for each row of the class, the faces that keep it out.
+static void count_face(hole_tools *tools, row_list own, box_face side, int change) {
+  for (size_t i = 0; i < own.count; i++)
+    if (beyond(tools->rows->shape, side, box_at(tools->rows, own.rows[i])) > 0)
+      tools->spare[i] += change;
+}
+
+// Later faces take over some of the earlier ones' work. Each moves out to the first row that it
+// alone keeps out, and goes if there is none.
+static void relax_faces(hole_tools *tools, const uint8_t *region, row_list own, uint8_t *hole) {
+  box_shape shape = tools->rows->shape;
+  size_t kept = 0;
+  memset(tools->spare, 0, own.count * sizeof *tools->spare);
+  for (size_t k = 0; k < tools->face_count; k++)
+    count_face(tools, own, (box_face){tools->places[k], hole[tools->places[k]]}, 1);
+  for (size_t k = 0; k < tools->face_count; k++) {
+    box_face side = {tools->places[k], hole[tools->places[k]]};
+    count_face(tools, own, side, -1);
+    int room = CODE_MAX;
+    for (size_t i = 0; i < own.count; i++)
+      if (!tools->spare[i])
+        room = MIN(room, beyond(shape, side, box_at(tools->rows, own.rows[i])) - 1);
+    if (room == CODE_MAX) {
+      hole[side.place] = region[side.place];
+      continue;
+    }
+    hole[side.place] = side.code += side.place >= shape.stride ? room : -room;
+    count_face(tools, own, side, 1);
+    tools->places[kept++] = side.place;
+  }
+  tools->face_count = kept;
+}
+
+// Each face stands just short of a row of the class. It moves midway to the nearest foreign row.
+static void centre_faces(hole_tools *tools, const uint8_t *held, uint8_t *hole) {
+  for (size_t k = 0; k < tools->face_count; k++) {
+    size_t place = tools->places[k];
+    int gap = abs(hole[place] - held[place]) + 1;
+    bool upper = place >= tools->rows->shape.stride;
+    hole[place] = upper ? midway_above(held[place], gap) : midway_below(held[place], gap);
+  }
+}
+
+size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
+                 size_t uncut, const uint8_t *seed, uint8_t *hole) {
+  const box_set *rows = tools->rows;
+  box_copy(rows->shape, hole, region);
+  close_hole(tools, own, (row_list){foreign.rows, uncut}, seed, hole);
+  relax_faces(tools, region, own, hole);
+
+  size_t left = uncut;
+  uint8_t *held = tools->held;
+  memset(held, CODE_MAX, rows->shape.stride);
+  memset(held + rows->shape.stride, 0, rows->shape.stride);
+  for (size_t i = foreign.count; i-- > 0;) {
+    uint32_t row = foreign.rows[i];
+    if (!box_meets(rows->shape, hole, box_at(rows, row), false)) continue;
+    box_enclose(rows->shape, held, box_at(rows, row));
+    if (i >= uncut) continue;
+    foreign.rows[i] = foreign.rows[--left];
+    foreign.rows[left] = row;
+  }
+  centre_faces(tools, held, hole);
+  return uncut - left;
+}

@@ -1,0 +1,42 @@
+// Grows one hole: a box, open on most sides, with many foreign rows in it and no row of the class.
+#pragma once
+
+#include "boxes/box.h"
+
+enum { SAMPLE_ROWS = 1024 }; // a face is chosen from a sample of a longer list
+
+typedef struct {
+  uint32_t *rows;
+  size_t count;
+} row_list;
+
+// One side of a box. Its place is its index among the box's bounds.
+typedef struct {
+  size_t place;
+  uint8_t code;
+} box_face;
+
+// One thread's room to work in.
+typedef struct {
+  const box_set *rows;
+  uint32_t *spare; // a number for each row
+  size_t *places;  // the faces that the current hole has gained
+  size_t face_count;
+  uint8_t *held; // encloses the foreign rows in it
+} hole_tools;
+
+// False for want of memory. Free the tools either way.
+bool hole_tools_create(const box_set *rows, hole_tools *out);
+void hole_tools_free(hole_tools *tools);
+
+// Moves the rows inside the face to the front of the list, and gives them.
+row_list rows_inside_face(const box_set *rows, row_list list, box_face side);
+
+// The face that best cuts the rows in half, and whether it does so well enough.
+bool halving_face(const box_set *rows, row_list own, row_list foreign, box_face *out);
+
+// Writes a hole in the region that the rows lie in. The first `uncut` foreign rows are those that
+// no hole holds yet: it reorders them so that the ones in this hole come last, and returns how many
+// they are, at least 1. A seed, if given, is one of them; it needs lists too short to be sampled.
+size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
+                 size_t uncut, const uint8_t *seed, uint8_t *hole);
