@@ -1,0 +1,29 @@
+// Writes boxes and values as text, in the user's units.
+#pragma once
+
+#include <stdio.h>
+
+#include "explain/units.h"
+
+// One row, on its way to being explained.
+typedef struct {
+  const dendra_model *model;
+  double *values;  // by feature
+  uint8_t *inputs; // its codes, and then the hidden neurons' outputs
+  FILE *text;
+} explanation;
+
+void write_name(FILE *text, const char *name);
+// "x = 2.5", or how a hidden neuron stands.
+void write_input(const explanation *self, size_t input);
+// The edge of a range of codes: its last value if that is shorter to write, or else the next one.
+void write_edge(FILE *text, double cut);
+// "2 <= x < 5 and y >= 0". Of a long rule it keeps the conditions that the row is nearest to break.
+void write_rule(const explanation *self, const model_neuron *neuron,
+                const model_dendrite *dendrite);
+
+// How many codes the row lies inside a pair's nearer face; negative outside.
+static inline int pair_margin(const explanation *self, model_pair pair) {
+  int above_lo = self->inputs[pair.input] - pair.lo, below_hi = pair.hi - self->inputs[pair.input];
+  return above_lo < below_hi ? above_lo : below_hi;
+}
