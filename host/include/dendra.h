@@ -52,7 +52,7 @@ typedef struct {
 
 /* Watches a long call. Either function may be NULL; both run on the calling thread. */
 typedef struct {
-  int (*progress)(void *user, double done); /* done is 0 to 1; non-zero cancels the call */
+  int (*progress)(void *user, double done);   /* done is 0 to 1; non-zero cancels the call */
   void (*note)(void *user, const char *text); /* one line that the user should see */
   void *user;
 } dendra_monitor;
@@ -215,12 +215,12 @@ typedef struct {
   const char *method; /* vote, lattice, elimination, merging, tree or tree-polished */
   size_t pairs;       /* vote, lattice: the model's size; 0 suits the table */
   const char *board;  /* fit this board in one pass; NULL for none */
-  double reject;      /* vote, lattice: the share of ordinary rows to reject, or DENDRA_REJECT_OFF */
-  int epsilon;        /* merging: how far, in codes, a box may lie from its rows; -1 for no limit */
-  unsigned leaves;    /* trees: leaves a tree; 0 suits the table */
-  const char *shape;  /* trees: nested column names, such as "((a b) c)"; NULL builds one */
-  unsigned epochs;    /* passes over the table; 0 suits the method and the table */
-  double decay;       /* tree-polished: weight decay; negative suits the table */
+  double reject;     /* vote, lattice: the share of ordinary rows to reject, or DENDRA_REJECT_OFF */
+  int epsilon;       /* merging: how far, in codes, a box may lie from its rows; -1 for no limit */
+  unsigned leaves;   /* trees: leaves a tree; 0 suits the table */
+  const char *shape; /* trees: nested column names, such as "((a b) c)"; NULL builds one */
+  unsigned epochs;   /* passes over the table; 0 suits the method and the table */
+  double decay;      /* tree-polished: weight decay; negative suits the table */
   uint64_t seed;
   unsigned threads; /* 0: every core. The model does not depend on it */
   dendra_monitor monitor;
@@ -265,10 +265,10 @@ typedef struct dendra_device dendra_device;
 
 /* All zero gives the defaults. */
 typedef struct {
-  unsigned threads;     /* cpu: 0 uses every core on large batches */
-  unsigned timeout_ms;  /* sim, ftdi: fail after this long without progress; 0 means 2000 */
-  const char *waveform; /* sim: write the signals to this file */
-  uint64_t stall_seed;  /* sim: non-zero pauses both byte streams at random */
+  unsigned threads;       /* cpu: 0 uses every core on large batches */
+  unsigned timeout_ms;    /* sim, ftdi: fail after this long without progress; 0 means 2000 */
+  const char *waveform;   /* sim: write the signals to this file */
+  uint64_t stall_seed;    /* sim: non-zero pauses both byte streams at random */
   dendra_monitor monitor; /* kept until the device is closed */
 } dendra_device_options;
 
@@ -370,8 +370,8 @@ typedef enum { DENDRA_INPUT_SIGNED, DENDRA_INPUT_UNSIGNED, DENDRA_INPUT_CODES } 
 
 /* All zero gives the smallest core that holds the model. */
 typedef struct {
-  const char *board;     /* use this board's shape */
-  unsigned cells, lanes; /* pairs a clock in each lane, and rows at once */
+  const char *board;                               /* use this board's shape */
+  unsigned cells, lanes, depth, features, classes; /* or these parameters of the core */
   dendra_input input;
   dendra_monitor monitor;
 } dendra_export_options;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "support/error.h"
+#include "support/grow.h"
 
 dendra_status model_create(const char *method, size_t feature_count, dendra_model **out,
                            dendra_error *err) {
@@ -30,24 +31,15 @@ dendra_status model_create(const char *method, size_t feature_count, dendra_mode
   return DENDRA_OK;
 }
 
-// Makes room in the array at *items for one more than count.
-static dendra_status grow(void *items, size_t *room, size_t count, size_t item_size, size_t limit,
-                          const char *what, dendra_error *err) {
-  if (count >= limit) return fail(err, DENDRA_ELIMIT, "more than the limit of %zu %s", limit, what);
-  if (count < *room) return DENDRA_OK;
-  void *array;
-  memcpy(&array, items, sizeof array);
-  array = reallocarray(array, 2 * count + 8, item_size);
-  if (!array) return fail_memory(err);
-  memcpy(items, &array, sizeof array);
-  *room = 2 * count + 8;
-  return DENDRA_OK;
+static dendra_status check_limit(size_t count, size_t limit, const char *what, dendra_error *err) {
+  if (count < limit) return DENDRA_OK;
+  return fail(err, DENDRA_ELIMIT, "more than the limit of %zu %s", limit, what);
 }
 
 dendra_status model_add_neuron(dendra_model *model, const char *name, model_neuron neuron,
                                dendra_error *err) {
-  TRY(grow(&model->neurons, &model->neuron_room, model->neuron_count, sizeof neuron,
-           DENDRA_MAX_CLASSES, "classes", err));
+  TRY(check_limit(model->neuron_count, DENDRA_MAX_CLASSES, "classes", err));
+  if (!GROW(model->neurons, model->neuron_room, model->neuron_count + 1)) return fail_memory(err);
   neuron.name = strdup(name);
   if (!neuron.name) return fail_memory(err);
   neuron.first_dendrite = (uint32_t)model->dendrite_count;
@@ -58,8 +50,9 @@ dendra_status model_add_neuron(dendra_model *model, const char *name, model_neur
 }
 
 dendra_status model_add_dendrite(dendra_model *model, model_dendrite dendrite, dendra_error *err) {
-  TRY(grow(&model->dendrites, &model->dendrite_room, model->dendrite_count, sizeof dendrite,
-           DENDRA_MAX_DENDRITES, "dendrites", err));
+  TRY(check_limit(model->dendrite_count, DENDRA_MAX_DENDRITES, "dendrites", err));
+  if (!GROW(model->dendrites, model->dendrite_room, model->dendrite_count + 1))
+    return fail_memory(err);
   dendrite.first_pair = (uint32_t)model->pair_count;
   dendrite.pair_count = 0;
   model->dendrites[model->dendrite_count++] = dendrite;
@@ -68,16 +61,16 @@ dendra_status model_add_dendrite(dendra_model *model, model_dendrite dendrite, d
 }
 
 dendra_status model_add_pair(dendra_model *model, model_pair pair, dendra_error *err) {
-  TRY(grow(&model->pairs, &model->pair_room, model->pair_count, sizeof pair, DENDRA_MAX_PAIRS,
-           "pairs", err));
+  TRY(check_limit(model->pair_count, DENDRA_MAX_PAIRS, "pairs", err));
+  if (!GROW(model->pairs, model->pair_room, model->pair_count + 1)) return fail_memory(err);
   model->pairs[model->pair_count++] = pair;
   model->dendrites[model->dendrite_count - 1].pair_count++;
   return DENDRA_OK;
 }
 
 dendra_status model_add_node(dendra_model *model, model_node node, dendra_error *err) {
-  TRY(grow(&model->nodes, &model->node_room, model->node_count, sizeof node, DENDRA_MAX_NODES,
-           "tree nodes", err));
+  TRY(check_limit(model->node_count, DENDRA_MAX_NODES, "tree nodes", err));
+  if (!GROW(model->nodes, model->node_room, model->node_count + 1)) return fail_memory(err);
   model->nodes[model->node_count++] = node;
   model->neurons[model->neuron_count - 1].node_count++;
   return DENDRA_OK;
