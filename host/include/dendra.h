@@ -110,6 +110,13 @@ const char *dendra_model_category_name(const dendra_model *model, size_t feature
 /* The value that stands for a word in a row; infinity, which is rejected, for an unknown word. */
 double dendra_model_category_value(const dendra_model *model, size_t feature, const char *word);
 
+typedef struct {
+  double low, high;
+} dendra_span;
+
+/* Where a feature's values matter: about its training range, or a typed model's outer bounds. */
+dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature);
+
 /* Writes rows->count x features codes. A far-out or missing value has a code of its own, so
  * classifying the codes gives the same answers as classifying the values. */
 dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,
