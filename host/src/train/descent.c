@@ -42,7 +42,7 @@ typedef struct {
 typedef struct {
   batch batches[3]; // the one last blamed, the one being scored, and the one being drawn
   workspace workspaces[MOST_WORKERS];
-  draft *net;
+  arbor *net;
   batch_source source;
   random_source random;
   crew *workers;
@@ -56,7 +56,7 @@ typedef struct {
   batch_line *blame, *best; // by class
 } descent;
 
-double descent_softmax_scale(const draft_shape *shape, size_t classes) {
+double descent_softmax_scale(const arbor_shape *shape, size_t classes) {
   return shape->votes ? VOTE_SCALE / sqrt((double)shape->dendrites / (double)classes)
                       : LATTICE_SCALE;
 }
@@ -64,7 +64,7 @@ double descent_softmax_scale(const draft_shape *shape, size_t classes) {
 static batch *batch_at(descent *self, size_t step) { return &self->batches[step % 3]; }
 
 static void list_runs(descent *self) {
-  const draft *net = self->net;
+  const arbor *net = self->net;
   self->run_count = 0;
   for (size_t c = 0; c < net->table->classes; c++) {
     size_t count = net->starts[c + 1] - net->starts[c], runs = howmany(count, RUN_DENDRITES);
@@ -269,8 +269,8 @@ static void descent_free(descent *self) {
 }
 
 dendra_status descent_run(const descent_plan *plan, const examples *set, const examples *held,
-                          draft *out, int32_t *held_totals, dendra_error *err) {
-  TRY(draft_create(&plan->shape, set->table, growth_bundles(set->table), out, err));
+                          arbor *out, int32_t *held_totals, dendra_error *err) {
+  TRY(arbor_create(&plan->shape, set->table, growth_bundles(set->table), out, err));
   descent *self = aligned_zeros(sizeof *self);
   if (!self) return fail_memory(err);
   self->net = out;

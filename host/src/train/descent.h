@@ -2,10 +2,10 @@
 // arithmetic; only the gradient is soft.
 #pragma once
 
-#include "train/draft.h"
+#include "train/arbor.h"
 
 typedef struct {
-  draft_shape shape;
+  arbor_shape shape;
   bool open; // teaches "none of these" too
   size_t steps;
   uint64_t seed;
@@ -15,9 +15,9 @@ typedef struct {
 } descent_plan;
 
 // The scale that turns scores into the logits that were trained.
-double descent_softmax_scale(const draft_shape *shape, size_t classes);
+double descent_softmax_scale(const arbor_shape *shape, size_t classes);
 
 // Trains on one set, and then writes the best total for each row of the other. After a failure,
 // release the network all the same.
 dendra_status descent_run(const descent_plan *plan, const examples *set, const examples *held,
-                          draft *out, int32_t *held_totals, dendra_error *err);
+                          arbor *out, int32_t *held_totals, dendra_error *err);

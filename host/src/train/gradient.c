@@ -36,7 +36,7 @@ static size_t ring_dendrites(size_t cells, size_t slots) {
   return cells * ((slots - cells) / WINDOW);
 }
 
-static dendra_status shape_for_board(const char *name, const coded_table *table, draft_shape *shape,
+static dendra_status shape_for_board(const char *name, const coded_table *table, arbor_shape *shape,
                                      dendra_error *err) {
   const design *board;
   TRY(design_find(name, DENDRA_ENGINE_ARRAY, &board, err));
@@ -50,7 +50,7 @@ static dendra_status shape_for_board(const char *name, const coded_table *table,
   return DENDRA_OK;
 }
 
-static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, draft_shape *shape,
+static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, arbor_shape *shape,
                                      dendra_error *err) {
   if (pairs < table->classes)
     return fail(err, DENDRA_EINVAL, "%zu classes need at least as many pairs", table->classes);
@@ -104,7 +104,7 @@ typedef struct {
   coded_table table;
   examples all, kept, held;
   int32_t *held_totals;
-  draft net;
+  arbor net;
 } training;
 
 // A long table can spare the rows that place the threshold. A short one cannot, so a twin of the
@@ -120,7 +120,7 @@ static dendra_status train_to_reject(training *self, descent_plan plan, dendra_e
   TRY(descent_run(&plan, &self->kept, &self->held, &self->net, self->held_totals, err));
   if (spares) return DENDRA_OK;
 
-  draft_release(&self->net);
+  arbor_release(&self->net);
   plan.progress_from = plan.progress_to;
   plan.progress_to = 1;
   return descent_run(&plan, &self->all, NULL, &self->net, NULL, err);
@@ -148,7 +148,7 @@ static dendra_status train(training *self, const dendra_table *table,
 
   model->softmax_scale = descent_softmax_scale(&plan.shape, table->class_count);
   model->fuzzy_unit = votes ? MAX(threshold, 1) : self->net.reach;
-  TRY(draft_export(&self->net, threshold, table->class_names, model, err));
+  TRY(arbor_export(&self->net, threshold, table->class_names, model, err));
   return monitor_progress(&options->monitor, 1, err);
 }
 
@@ -156,7 +156,7 @@ static dendra_status train_soma(const dendra_table *table, const dendra_train_op
                                 bool votes, dendra_model *model, dendra_error *err) {
   training self = {0};
   dendra_status status = train(&self, table, options, votes, model, err);
-  draft_release(&self.net);
+  arbor_release(&self.net);
   free(self.held_totals);
   examples_release(&self.held);
   examples_release(&self.kept);

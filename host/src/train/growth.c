@@ -35,21 +35,21 @@ static dendra_status deal_features(const coded_table *table, size_t length, rand
 
 // Neighbouring dendrites try overlapping runs of a list, as they will share slots if they keep
 // them.
-static dendra_status deal_trials(const draft *net, random_source *random, uint32_t **out,
+static dendra_status deal_trials(const arbor *net, random_source *random, uint32_t **out,
                                  dendra_error *err) {
   size_t length = net->slots * net->bundles_each + 2 * net->table->features + MOST_PAIRS;
   return deal_features(net->table, length, random, out, err);
 }
 
-static draft_pair *find_pair(draft_pair *pairs, size_t count, uint32_t feature) {
+static arbor_pair *find_pair(arbor_pair *pairs, size_t count, uint32_t feature) {
   for (size_t p = 0; p < count; p++)
     if (pairs[p].feature == feature) return &pairs[p];
   return NULL;
 }
 
 // Names the features of a dendrite's window, and then of its trials, if any, to fill its bundles.
-static size_t choose_features(const draft *net, size_t dendrite, const uint32_t *trials,
-                              draft_pair *pairs) {
+static size_t choose_features(const arbor *net, size_t dendrite, const uint32_t *trials,
+                              arbor_pair *pairs) {
   size_t start = window_start(&net->shape, dendrite), count = 0;
   for (const uint32_t *slot = net->sequence + start; slot < net->sequence + start + WINDOW; slot++)
     if (!find_pair(pairs, count, *slot)) pairs[count++].feature = *slot;
@@ -63,9 +63,9 @@ static size_t choose_features(const draft *net, size_t dendrite, const uint32_t 
 static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
 // A cube around a row, wide enough for about half of its class.
-static void plant(draft *net, size_t dendrite, const examples *set, uint32_t row,
+static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row,
                   const uint32_t *trials, random_source *random) {
-  draft_pair pairs[MOST_PAIRS];
+  arbor_pair pairs[MOST_PAIRS];
   size_t count = choose_features(net, dendrite, trials, pairs);
   const uint8_t *centre = coded_row(net->table, row);
   int distances[PROBES] = {0};
@@ -79,12 +79,12 @@ static void plant(draft *net, size_t dendrite, const examples *set, uint32_t row
   float radius = SEED_MARGIN + (float)distances[(int)SEED_RANK];
   for (size_t p = 0; p < count; p++) {
     float middle = centre[pairs[p].feature];
-    pairs[p] = draft_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
+    pairs[p] = arbor_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
   }
-  draft_set(net, dendrite, pairs, count);
+  arbor_set(net, dendrite, pairs, count);
 }
 
-dendra_status growth_seed(draft *net, const examples *set, random_source *random,
+dendra_status growth_seed(arbor *net, const examples *set, random_source *random,
                           dendra_error *err) {
   uint32_t *trials;
   TRY(deal_features(net->table, net->slots, random, &trials, err));
@@ -101,7 +101,7 @@ dendra_status growth_seed(draft *net, const examples *set, random_source *random
 }
 
 // A new pair starts clear of most of its class, so that it changes little until it is pushed in.
-static draft_pair new_pair(const draft *net, const examples *set, size_t class_index,
+static arbor_pair new_pair(const arbor *net, const examples *set, size_t class_index,
                            uint32_t feature, float square, random_source *random) {
   uint8_t least = CODE_MAX, greatest = 0;
   for (int i = 0; i < PROBES; i++) {
@@ -109,46 +109,46 @@ static draft_pair new_pair(const draft *net, const examples *set, size_t class_i
     least = MIN(least, code);
     greatest = MAX(greatest, code);
   }
-  draft_pair pair =
-      draft_pair_between(net, feature, (float)least - NEW_MARGIN, (float)greatest + NEW_MARGIN);
+  arbor_pair pair =
+      arbor_pair_between(net, feature, (float)least - NEW_MARGIN, (float)greatest + NEW_MARGIN);
   pair.square[0] = pair.square[1] = square;
   return pair;
 }
 
 static int by_falling_importance(const void *a, const void *b) {
-  const draft_pair *first = a, *second = b;
-  float lead = draft_importance(first) - draft_importance(second);
+  const arbor_pair *first = a, *second = b;
+  float lead = arbor_importance(first) - arbor_importance(second);
   if (lead != 0) return lead > 0 ? -1 : 1;
   return first->feature < second->feature ? -1 : 1;
 }
 
 // Writes the dendrite into `pruned`, which shares the network's memory and may have fewer bundles.
-static void prune_dendrite(const draft *net, draft *pruned, size_t dendrite, size_t class_index,
+static void prune_dendrite(const arbor *net, arbor *pruned, size_t dendrite, size_t class_index,
                            const examples *set, const uint32_t *trials, random_source *random) {
-  draft_pair old[MOST_PAIRS], pairs[MOST_PAIRS];
-  size_t old_count = draft_get(net, dendrite, old);
+  arbor_pair old[MOST_PAIRS], pairs[MOST_PAIRS];
+  size_t old_count = arbor_get(net, dendrite, old);
   float square = 0;
   for (size_t p = 0; p < old_count; p++)
     square += (old[p].square[0] + old[p].square[1]) * NEW_SQUARE / 2 / (float)old_count;
 
   size_t count = choose_features(net, dendrite, trials, pairs);
   for (size_t p = 0; p < count; p++) {
-    const draft_pair *kept = find_pair(old, old_count, pairs[p].feature);
+    const arbor_pair *kept = find_pair(old, old_count, pairs[p].feature);
     pairs[p] = kept ? *kept : new_pair(net, set, class_index, pairs[p].feature, square, random);
   }
   if (!trials && count > net->shape.width) {
     qsort(pairs, count, sizeof *pairs, by_falling_importance);
     count = net->shape.width;
   }
-  draft_set(pruned, dendrite, pairs, count);
+  arbor_set(pruned, dendrite, pairs, count);
 }
 
-dendra_status growth_prune(draft *net, const examples *set, bool final, random_source *random,
+dendra_status growth_prune(arbor *net, const examples *set, bool final, random_source *random,
                            dendra_error *err) {
-  if (net->table->features > WINDOW) TRY(windows_fit(net, random, err));
+  if (net->table->features > WINDOW) TRY(windows_choose(net, random, err));
   uint32_t *trials = NULL;
   if (!final) TRY(deal_trials(net, random, &trials, err));
-  draft pruned = *net;
+  arbor pruned = *net;
   if (final) pruned.bundles_each = 1;
   for (size_t c = 0; c < net->table->classes; c++)
     for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)

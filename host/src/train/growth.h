@@ -1,14 +1,14 @@
 // Where dendrites start, and which features they read.
 #pragma once
 
-#include "train/draft.h"
+#include "train/arbor.h"
 
 // The bundles in which a dendrite tries features out.
 size_t growth_bundles(const coded_table *table);
 // Shares the dendrites among the classes, and puts each around a row of its own.
-dendra_status growth_seed(draft *net, const examples *set, random_source *random,
+dendra_status growth_seed(arbor *net, const examples *set, random_source *random,
                           dendra_error *err);
 // Keeps the pairs in each dendrite's fitted window. With `final` that is all; otherwise the others
 // make way for features that it has yet to try.
-dendra_status growth_prune(draft *net, const examples *set, bool final, random_source *random,
+dendra_status growth_prune(arbor *net, const examples *set, bool final, random_source *random,
                            dendra_error *err);

@@ -107,7 +107,7 @@ static void cut_range(const column_summary *column, blend shares, int steps, dou
 }
 
 // Continues the codes linearly for half a range on either side.
-static void cut_outside(const column_summary *column, bool guarded, double *cuts) {
+static void cut_outside(const column_summary *column, double *cuts) {
   double least = column->values[0], greatest = column->values[column->count - 1];
   long double range = (long double)greatest - least, step = range / (RANGE_LAST - RANGE_FIRST);
   for (int cut = 0; cut < RANGE_FIRST; cut++)
@@ -115,9 +115,13 @@ static void cut_outside(const column_summary *column, bool guarded, double *cuts
   for (int cut = RANGE_LAST; cut < CODE_MAX; cut++)
     cuts[cut] = fmax(finite_double(greatest + step * (cut - RANGE_LAST + 0.5)),
                      nextafter(greatest, DBL_MAX));
-  if (!guarded) return;
-  cuts[0] = finite_double(least - range * GUARD_RANGES);
-  cuts[CODE_MAX - 1] = fmax(finite_double(greatest + range * GUARD_RANGES), cuts[CODE_MAX - 2]);
+}
+
+static void cut_guard(const column_summary *column, double *cuts) {
+  double least = column->values[0], greatest = column->values[column->count - 1];
+  long double distance = ((long double)greatest - least) * GUARD_RANGES;
+  cuts[0] = finite_double(least - distance);
+  cuts[CODE_MAX - 1] = fmax(finite_double(greatest + distance), cuts[CODE_MAX - 2]);
 }
 
 // Moves each cut by a small part of a step to a short decimal, which files and rules then show.
@@ -144,9 +148,10 @@ static void cut_varying(const column_summary *column, scaling_style style, bool 
     cut_range(column, shares, CODE_MAX, feature->cuts);
   } else {
     cut_range(column, shares, RANGE_LAST - RANGE_FIRST, feature->cuts + RANGE_FIRST);
-    cut_outside(column, guarded, feature->cuts);
+    cut_outside(column, feature->cuts);
   }
   shorten_cuts(feature->cuts);
+  if (guarded) cut_guard(column, feature->cuts);
 }
 
 // Every finite value shares one code, and the guard sees only the infinities.
@@ -172,6 +177,22 @@ static bool gaps_tell_class(const dendra_table *table, const column_summary *col
   return freedom > 0 && statistic > freedom + DEVIATIONS * sqrt(2 * freedom);
 }
 
+static void list_levels(const column_summary *column, model_feature *feature) {
+  feature->level_count = 0;
+  if (column->distinct > LEVELS_MAX) return;
+  bool seen[CODE_MAX + 1] = {0};
+  seen[feature->missing_code] = column->gaps > 0;
+  for (size_t i = 0; i < column->count; i = run_end(column, i))
+    seen[reference_code(feature, column->values[i])] = true;
+  size_t count = 0;
+  for (int code = 0; code <= CODE_MAX; code++) {
+    if (!seen[code]) continue;
+    if (count == LEVELS_MAX) return;
+    feature->levels[count++] = (uint8_t)code;
+  }
+  feature->level_count = (uint8_t)count;
+}
+
 static void fit_feature(const dendra_table *table, const column_summary *column,
                         scaling_style style, bool guarded, model_feature *feature) {
   bool varies = column->distinct > 1;
@@ -187,6 +208,7 @@ static void fit_feature(const dendra_table *table, const column_summary *column,
 
   feature->lowest = !guarded ? 0 : varies ? 1 : CONSTANT_CODE;
   feature->highest = !guarded ? CODE_MAX : varies ? CODE_MAX - 1 : CONSTANT_CODE;
+  list_levels(column, feature);
 }
 
 dendra_status scaling_fit(const dendra_table *table, scaling_style style, bool guarded,

@@ -15,7 +15,7 @@ typedef struct {
 } wishes;
 
 typedef struct {
-  draft *net;
+  arbor *net;
   wishes *wanted;  // by window
   float *worth;    // by feature; all zero between uses
   uint32_t *order; // of the features, the allowed ones first
@@ -32,26 +32,26 @@ static int by_falling_worth(const void *a, const void *b, void *worth) {
 
 // Leaves a worth of 1 for each of the features that a board has room for.
 static void allow_features(fitting *fit) {
-  const draft *net = fit->net;
-  draft_pair pairs[MOST_PAIRS];
+  const arbor *net = fit->net;
+  arbor_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++)
-    for (size_t p = draft_get(net, k, pairs); p-- > 0;)
-      fit->worth[pairs[p].feature] += draft_importance(&pairs[p]);
+    for (size_t p = arbor_get(net, k, pairs); p-- > 0;)
+      fit->worth[pairs[p].feature] += arbor_importance(&pairs[p]);
   for (uint32_t f = 0; f < net->table->features; f++) fit->order[f] = f;
   qsort_r(fit->order, net->table->features, sizeof *fit->order, by_falling_worth, fit->worth);
   for (size_t i = 0; i < net->table->features; i++) fit->worth[fit->order[i]] = i < fit->allowed;
 }
 
 static void gather_wishes(fitting *fit) {
-  draft *net = fit->net;
+  arbor *net = fit->net;
   allow_features(fit);
-  draft_pair pairs[MOST_PAIRS];
+  arbor_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++) {
     wishes *wish = &fit->wanted[k];
-    for (size_t p = draft_get(net, k, pairs); p-- > 0;) {
+    for (size_t p = arbor_get(net, k, pairs); p-- > 0;) {
       if (fit->worth[pairs[p].feature] == 0) continue;
       wish->features[wish->count] = pairs[p].feature;
-      wish->worth[wish->count++] = draft_importance(&pairs[p]);
+      wish->worth[wish->count++] = arbor_importance(&pairs[p]);
     }
   }
   for (size_t slot = 0; slot < net->slots; slot++)
@@ -66,7 +66,7 @@ static bool window_has(const uint32_t *window, uint32_t feature) {
   return found;
 }
 
-static const uint32_t *window_of(const draft *net, size_t dendrite) {
+static const uint32_t *window_of(const arbor *net, size_t dendrite) {
   return net->sequence + window_start(&net->shape, dendrite);
 }
 
@@ -92,7 +92,7 @@ static void fill_slot(fitting *fit, size_t slot, size_t first, size_t end) {
 }
 
 static void fill_slots(fitting *fit) {
-  const draft_shape *shape = &fit->net->shape;
+  const arbor_shape *shape = &fit->net->shape;
   for (size_t slot = 0, first = 0, end = 0; slot < fit->net->slots; slot++) {
     while (end < shape->dendrites && window_start(shape, end) <= slot) end++;
     while (window_start(shape, first) + WINDOW <= slot) first++;
@@ -131,7 +131,7 @@ static void trade_windows(fitting *fit, size_t first, size_t end) {
     }
 }
 
-dendra_status windows_fit(draft *net, random_source *random, dendra_error *err) {
+dendra_status windows_choose(arbor *net, random_source *random, dendra_error *err) {
   size_t features = net->table->features;
   fitting fit = {.net = net,
                  .wanted = calloc(net->shape.dendrites, sizeof *fit.wanted),

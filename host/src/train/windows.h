@@ -2,8 +2,8 @@
 // window. Dendrites that read just their windows keep every cell busy.
 #pragma once
 
-#include "train/draft.h"
+#include "train/arbor.h"
 
 // Improves the sequence, and the order of each class's dendrites, so that the windows hold the
 // pairs that matter. The dendrites keep their pairs.
-dendra_status windows_fit(draft *net, random_source *random, dendra_error *err);
+dendra_status windows_choose(arbor *net, random_source *random, dendra_error *err);

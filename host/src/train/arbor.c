@@ -1,4 +1,4 @@
-#include "train/draft.h"
+#include "train/arbor.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -8,9 +8,9 @@
 static const float VOTE_REACH = 12;
 static const float LATTICE_REACH = 32;
 
-dendra_status draft_create(const draft_shape *shape, const coded_table *table, size_t bundles_each,
-                           draft *out, dendra_error *err) {
-  *out = (draft){.shape = *shape,
+dendra_status arbor_create(const arbor_shape *shape, const coded_table *table, size_t bundles_each,
+                           arbor *out, dendra_error *err) {
+  *out = (arbor){.shape = *shape,
                  .table = table,
                  .reach = shape->votes ? VOTE_REACH : LATTICE_REACH,
                  .bundles_each = bundles_each,
@@ -21,19 +21,19 @@ dendra_status draft_create(const draft_shape *shape, const coded_table *table, s
   return out->bundles && out->starts && out->sequence ? DENDRA_OK : fail_memory(err);
 }
 
-void draft_release(draft *self) {
+void arbor_release(arbor *self) {
   free(self->bundles);
   free(self->starts);
   free(self->sequence);
 }
 
-size_t draft_get(const draft *self, size_t dendrite, draft_pair *pairs) {
+size_t arbor_get(const arbor *self, size_t dendrite, arbor_pair *pairs) {
   size_t count = 0;
   for (; count < self->bundles_each * BUNDLE_PAIRS; count++) {
     const bundle *from = &self->bundles[dendrite * self->bundles_each + count / BUNDLE_PAIRS];
     size_t lower = count % BUNDLE_PAIRS, upper = lower + BUNDLE_PAIRS;
     if (count && from->feature[lower] == pairs[0].feature) break;
-    pairs[count] = (draft_pair){.feature = from->feature[lower],
+    pairs[count] = (arbor_pair){.feature = from->feature[lower],
                                 .face = {from->face[lower], from->face[upper]},
                                 .mean = {from->mean[lower], from->mean[upper]},
                                 .square = {from->square[lower], from->square[upper]}};
@@ -43,10 +43,10 @@ size_t draft_get(const draft *self, size_t dendrite, draft_pair *pairs) {
 
 static int rounded(float face) { return (int)(face + 0.5F); }
 
-void draft_set(draft *self, size_t dendrite, const draft_pair *pairs, size_t count) {
+void arbor_set(arbor *self, size_t dendrite, const arbor_pair *pairs, size_t count) {
   for (size_t p = 0; p < self->bundles_each * BUNDLE_PAIRS; p++) {
     bundle *to = &self->bundles[dendrite * self->bundles_each + p / BUNDLE_PAIRS];
-    const draft_pair *pair = &pairs[p % count];
+    const arbor_pair *pair = &pairs[p % count];
     to->feature[p % BUNDLE_PAIRS] = pair->feature;
     for (size_t side = 0; side < 2; side++) {
       size_t face = side * BUNDLE_PAIRS + p % BUNDLE_PAIRS;
@@ -59,20 +59,20 @@ void draft_set(draft *self, size_t dendrite, const draft_pair *pairs, size_t cou
   }
 }
 
-draft_pair draft_pair_between(const draft *self, uint32_t feature, float lo, float hi) {
+arbor_pair arbor_pair_between(const arbor *self, uint32_t feature, float lo, float hi) {
   float reach = self->reach;
-  return (draft_pair){.feature = feature,
+  return (arbor_pair){.feature = feature,
                       .face = {fminf(fmaxf(lo - reach, 0), FACE_MAX),
                                fminf(fmaxf(CODE_MAX - hi - reach, 0), FACE_MAX)}};
 }
 
-float draft_importance(const draft_pair *pair) { return sqrtf(pair->square[0] + pair->square[1]); }
+float arbor_importance(const arbor_pair *pair) { return sqrtf(pair->square[0] + pair->square[1]); }
 
-static dendra_status export_dendrite(const draft *self, size_t dendrite, dendra_model *model,
+static dendra_status export_dendrite(const arbor *self, size_t dendrite, dendra_model *model,
                                      dendra_error *err) {
   TRY(model_add_dendrite(model, (model_dendrite){.join_max = !self->shape.votes}, err));
-  draft_pair pairs[MOST_PAIRS];
-  size_t count = draft_get(self, dendrite, pairs);
+  arbor_pair pairs[MOST_PAIRS];
+  size_t count = arbor_get(self, dendrite, pairs);
   for (size_t p = 0; p < count; p++) {
     model_pair pair = {.input = self->table->columns[pairs[p].feature],
                        .lo = (int16_t)(rounded(pairs[p].face[0]) + self->reach),
@@ -82,7 +82,7 @@ static dendra_status export_dendrite(const draft *self, size_t dendrite, dendra_
   return DENDRA_OK;
 }
 
-dendra_status draft_export(const draft *self, int32_t threshold, char *const *class_names,
+dendra_status arbor_export(const arbor *self, int32_t threshold, char *const *class_names,
                            dendra_model *model, dendra_error *err) {
   for (size_t c = 0; c < self->table->classes; c++) {
     model_neuron neuron = {.votes = self->shape.votes, .threshold = threshold};
