@@ -17,13 +17,13 @@ static bool is_possible(const engine_shape *shape) {
 }
 
 static dendra_status place_jobs(array_draft *draft, bool fitted, dendra_error *err) {
-  if (fitted) windows_place(draft);
-  else TRY(packer_place(draft, SIZE_MAX, err));
-  draft_trim(draft);
+  if (fitted) array_place_windows(draft);
+  else TRY(array_pack(draft, SIZE_MAX, err));
+  array_draft_trim(draft);
   if (draft->count) return DENDRA_OK;
   // Its companions kept the first job from ending in time.
-  TRY(packer_place(draft, 1, err));
-  draft_trim(draft);
+  TRY(array_pack(draft, 1, err));
+  array_draft_trim(draft);
   return DENDRA_OK;
 }
 
@@ -43,8 +43,8 @@ static dendra_status list_pass(const array_draft *draft, engine_pass *pass, dend
 }
 
 static dendra_status add_passes(array_draft *draft, engine_plan *plan, dendra_error *err) {
-  bool fitted = windows_fit(draft);
-  for (; draft->jobs_left; draft_advance(draft)) {
+  bool fitted = array_has_windows(draft);
+  for (; draft->jobs_left; array_draft_advance(draft)) {
     TRY(place_jobs(draft, fitted, err));
     engine_pass *pass = engine_add_pass(plan);
     if (!pass) return fail_memory(err);
@@ -64,9 +64,9 @@ dendra_status array_compile(const dendra_model *model, const engine_shape *shape
   array_jobs jobs;
   TRY(array_cut_jobs(model, shape, &jobs, err));
   array_draft draft;
-  dendra_status status = draft_create(model, shape, jobs, &draft, err);
+  dendra_status status = array_draft_create(model, shape, jobs, &draft, err);
   if (status == DENDRA_OK) status = add_passes(&draft, plan, err);
-  draft_release(&draft);
+  array_draft_release(&draft);
   free(jobs.items);
   return status;
 }

@@ -5,8 +5,8 @@
 #include "array/schedule.h"
 #include "support/error.h"
 
-dendra_status draft_create(const dendra_model *model, const engine_shape *shape, array_jobs jobs,
-                           array_draft *out, dendra_error *err) {
+dendra_status array_draft_create(const dendra_model *model, const engine_shape *shape,
+                                 array_jobs jobs, array_draft *out, dendra_error *err) {
   *out = (array_draft){.model = model,
                        .shape = shape,
                        .jobs = jobs.items,
@@ -18,7 +18,7 @@ dendra_status draft_create(const dendra_model *model, const engine_shape *shape,
   return out->places && out->sequence && out->inputs && out->listed ? DENDRA_OK : fail_memory(err);
 }
 
-void draft_release(array_draft *draft) {
+void array_draft_release(array_draft *draft) {
   free(draft->places);
   free(draft->sequence);
   free(draft->inputs);
@@ -67,7 +67,7 @@ static bool continues_piece(const array_draft *draft, const array_job *job) {
   return job->piece.dendrite % cells || draft->vote_bound + cells * TAU_MAX <= ARRAY_TOTAL_MAX;
 }
 
-bool draft_admit(array_draft *draft) {
+bool array_draft_admit(array_draft *draft) {
   if (draft->count == draft->jobs_left) return false;
   const array_job *job = &draft->jobs[draft->count];
   bool continues = draft->count && continues_piece(draft, job);
@@ -89,7 +89,7 @@ bool draft_admit(array_draft *draft) {
   return true;
 }
 
-uint32_t draft_piece_end(const array_draft *draft, size_t *next) {
+uint32_t array_draft_piece_end(const array_draft *draft, size_t *next) {
   uint32_t piece = draft->places[*next].piece, end = 0;
   for (; *next < draft->count && draft->places[*next].piece == piece; ++*next)
     end = MAX(end, draft->places[*next].end);
@@ -101,7 +101,7 @@ static void drop_crowded_piece(array_draft *draft) {
   uint32_t previous_end = 0;
   for (size_t next = 0; next < draft->count;) {
     size_t first = next;
-    uint32_t end = draft_piece_end(draft, &next);
+    uint32_t end = array_draft_piece_end(draft, &next);
     if (first && end < previous_end + array_piece_gap(draft->shape)) draft->count = first;
     previous_end = end;
   }
@@ -111,7 +111,7 @@ static int compare_inputs(const void *a, const void *b) {
   return *(const uint16_t *)a - *(const uint16_t *)b;
 }
 
-void draft_trim(array_draft *draft) {
+void array_draft_trim(array_draft *draft) {
   size_t kept = 0;
   while (kept < draft->count && draft->places[kept].end) kept++;
   draft->count = kept;
@@ -122,14 +122,14 @@ void draft_trim(array_draft *draft) {
   qsort(draft->inputs, draft->input_count, sizeof *draft->inputs, compare_inputs);
 }
 
-void draft_advance(array_draft *draft) {
+void array_draft_advance(array_draft *draft) {
   forget_inputs(draft);
   draft->jobs += draft->count;
   draft->jobs_left -= draft->count;
   draft->count = 0;
 }
 
-size_t draft_input_index(const array_draft *draft, uint16_t input) {
+size_t array_draft_input_index(const array_draft *draft, uint16_t input) {
   const uint16_t *found =
       bsearch(&input, draft->inputs, draft->input_count, sizeof input, compare_inputs);
   return found ? (size_t)(found - draft->inputs) : 0;

@@ -39,8 +39,8 @@ static size_t words_in_batch(const engine_shape *shape) {
 // Each piece drains, a lane a clock, before the next one ends; and all of them must be stored.
 static size_t totals_batch(const array_draft *draft, size_t piece_count) {
   size_t batch = MIN(draft->shape->lanes, words_in_batch(draft->shape) / piece_count), next = 0;
-  for (uint32_t previous = draft_piece_end(draft, &next); next < draft->count;) {
-    uint32_t end = draft_piece_end(draft, &next);
+  for (uint32_t previous = array_draft_piece_end(draft, &next); next < draft->count;) {
+    uint32_t end = array_draft_piece_end(draft, &next);
     batch = MIN(batch, end - previous - 1);
     previous = end;
   }

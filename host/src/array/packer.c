@@ -86,7 +86,7 @@ static bool start_job(packer *self, flight *job, uint32_t slot) {
   array_draft *draft = self->draft;
   if (draft->count == draft->jobs_left) return false;
   choose_box(self);
-  if (!draft_admit(draft)) return false;
+  if (!array_draft_admit(draft)) return false;
   job->busy = true;
   job->job = draft->count - 1;
   draft->places[job->job].start = slot;
@@ -129,7 +129,7 @@ static void fill_slots(packer *self, size_t most) {
   }
 }
 
-dendra_status packer_place(array_draft *draft, size_t most, dendra_error *err) {
+dendra_status array_pack(array_draft *draft, size_t most, dendra_error *err) {
   const engine_shape *shape = draft->shape;
   // The run before this one counts as a piece that ended just before slot 0.
   packer self = {.draft = draft,

@@ -58,19 +58,19 @@ typedef struct {
   bool begins_fold;    // the last piece has its neuron's first dendrite
 } array_draft;
 
-dendra_status draft_create(const dendra_model *model, const engine_shape *shape, array_jobs jobs,
-                           array_draft *out, dendra_error *err);
-void draft_release(array_draft *draft);
+dendra_status array_draft_create(const dendra_model *model, const engine_shape *shape,
+                                 array_jobs jobs, array_draft *out, dendra_error *err);
+void array_draft_release(array_draft *draft);
 // Adds the next job, and sets its piece and stage. False if the pass cannot take it.
-bool draft_admit(array_draft *draft);
+bool array_draft_admit(array_draft *draft);
 // Keeps the leading jobs that end in time, and sorts their inputs.
-void draft_trim(array_draft *draft);
+void array_draft_trim(array_draft *draft);
 // Where an input stands among the sorted ones; 0 if it is not there.
-size_t draft_input_index(const array_draft *draft, uint16_t input);
+size_t array_draft_input_index(const array_draft *draft, uint16_t input);
 // The slot in which the piece of job *next ends. Moves *next past the piece.
-uint32_t draft_piece_end(const array_draft *draft, size_t *next);
+uint32_t array_draft_piece_end(const array_draft *draft, size_t *next);
 // Empties the pass. Its jobs are done.
-void draft_advance(array_draft *draft);
+void array_draft_advance(array_draft *draft);
 
 static inline bool array_is_lean(const engine_shape *shape) {
   return shape->cells <= ARRAY_LEAN_CELLS;
@@ -82,11 +82,11 @@ static inline uint32_t array_piece_gap(const engine_shape *shape) {
 }
 
 // Whether job k reads only window k of the model's sequence, laid out for this ring.
-bool windows_fit(const array_draft *draft);
-void windows_place(array_draft *draft);
+bool array_has_windows(const array_draft *draft);
+void array_place_windows(array_draft *draft);
 
 // Places up to `most` jobs. One job alone always fits.
-dendra_status packer_place(array_draft *draft, size_t most, dendra_error *err);
+dendra_status array_pack(array_draft *draft, size_t most, dendra_error *err);
 
 // Fills in the pass's weights, from its inputs.
 dendra_status array_write_weights(const array_draft *draft, engine_pass *pass, dendra_error *err);

@@ -53,8 +53,8 @@ static void put_flags(const slot_writer *self, size_t slot, unsigned flags) {
 // An input that the row lacks meets no pair, so any of the row's bytes will do for it.
 static void put_empty_slot(const slot_writer *self, size_t slot) {
   const array_draft *draft = self->draft;
-  size_t address =
-      array_row_start(draft->shape, self->pass) + draft_input_index(draft, draft->sequence[slot]);
+  size_t address = array_row_start(draft->shape, self->pass) +
+                   array_draft_input_index(draft, draft->sequence[slot]);
   address %= draft->shape->features;
   uint8_t *fields = slot_at(self, slot);
   fields[-1] = 1 << ARRAY_RECORD_SLOT | (slot == 0) << ARRAY_RECORD_REWIND;
@@ -89,7 +89,7 @@ static unsigned soma_flags(const array_job *job) {
 static void put_piece(const slot_writer *self, size_t *next, const model_pair **pair_of) {
   const array_draft *draft = self->draft;
   size_t first = *next;
-  uint32_t end = draft_piece_end(draft, next), earliest = end;
+  uint32_t end = array_draft_piece_end(draft, next), earliest = end;
   for (size_t j = first; j < *next; j++) {
     put_box(self, j, pair_of);
     put_flags(self, draft->places[j].end, soma_flags(&draft->jobs[j]));

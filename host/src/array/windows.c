@@ -17,7 +17,7 @@ static bool window_holds(const uint16_t *window, array_box box) {
   return true;
 }
 
-bool windows_fit(const array_draft *draft) {
+bool array_has_windows(const array_draft *draft) {
   const dendra_model *model = draft->model;
   if (!model->sequence || draft->jobs_left != model->dendrite_count) return false;
   for (size_t j = 0; j < draft->jobs_left; j++) {
@@ -37,11 +37,11 @@ static bool is_crowded(const array_draft *draft, size_t step) {
   return step < array_piece_gap(draft->shape) && (array_is_lean(draft->shape) || !more_follow);
 }
 
-void windows_place(array_draft *draft) {
+void array_place_windows(array_draft *draft) {
   const dendra_model *model = draft->model;
   unsigned cells = draft->shape->cells;
   size_t first = model->dendrite_count - draft->jobs_left, start = 0;
-  while (draft_admit(draft)) {
+  while (array_draft_admit(draft)) {
     size_t j = draft->count - 1, window = window_start(first + j, cells);
     if (j) {
       size_t step = window - window_start(first + j - 1, cells);
