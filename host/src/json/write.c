@@ -1,4 +1,5 @@
 // Writes a model in its compiled form, one feature, dendrite or node a line.
+#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -29,6 +30,16 @@ static void put(writer *to, const char *before, json_t *value, size_t flags) {
   fputs(before, to->out);
   if (json_dumpf(value, to->out, flags) != 0) to->failed = true;
   json_decref(value);
+}
+
+// Short decimals are written short, unless that would change any number in the value.
+static void put_numbers(writer *to, const char *before, json_t *value, size_t flags) {
+  char *brief = json_dumps(value, JSON_REAL_PRECISION(DBL_DIG));
+  json_t *reread = brief ? json_loads(brief, 0, NULL) : NULL;
+  if (json_equal(value, reread)) flags |= JSON_REAL_PRECISION(DBL_DIG);
+  json_decref(reread);
+  free(brief);
+  put(to, before, value, flags);
 }
 
 static const char *input_name(const dendra_model *model, size_t input) {
@@ -113,8 +124,8 @@ static void put_model(writer *to, const dendra_model *model) {
                 model->softmax_scale),
       JSON_EMBED);
   for (size_t f = 0; f < model->feature_count; f++)
-    put(to, f ? ",\n  " : ",\n \"features\": [\n  ", feature_json(&model->features[f]),
-        JSON_COMPACT);
+    put_numbers(to, f ? ",\n  " : ",\n \"features\": [\n  ", feature_json(&model->features[f]),
+                JSON_COMPACT);
   fputs("],\n \"neurons\": [", to->out);
   for (size_t n = 0; n < model->neuron_count; n++) put_neuron(to, model, n);
   fputs("]", to->out);
