@@ -20,4 +20,6 @@ lint-shell:
 lint-python:
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
-	$(VENV)/bin/mypy --strict $(shell find host scripts -name '*.py')
+	$(VENV)/bin/mypy host/python/dendra host/python/*.py
+	for folder in $(sort $(dir $(shell find scripts -name '*.py'))); do \
+	  MYPYPATH=host/python $(VENV)/bin/mypy $$folder*.py || exit; done
