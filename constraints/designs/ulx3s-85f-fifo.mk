@@ -2,3 +2,4 @@ DESIGNS += ulx3s-85f-fifo
 ulx3s-85f-fifo.BOARD := ulx3s-85f-fifo
 ulx3s-85f-fifo.SHAPE := ENGINE=0 CELLS=8 LANES=112 DEPTH=4096 FEATURES=512 CLASSES=256
 ulx3s-85f-fifo.LINK := BOARD_ID=5 CORE_HZ=125000000 BAUD=0
+ulx3s-85f-fifo.SYNTH_FLAGS := -nowidelut

@@ -57,7 +57,8 @@ module dendra_lane #(
     .s3_total_o  (total)
   );
 
-  wire load, shift = control_i[`CONTROL_S6_SHIFT];
+  wire load;
+  wire shift = control_i[`CONTROL_S6_SHIFT];
   dendra_best best (
     .clk_i        (clk_i),
     .total_i      (total),

@@ -3,14 +3,10 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "support/grow.h"
+
 engine_pass *engine_add_pass(engine_plan *plan) {
-  if (plan->pass_count == plan->pass_room) {
-    size_t room = 2 * plan->pass_room + 1;
-    engine_pass *passes = reallocarray(plan->passes, room, sizeof *passes);
-    if (!passes) return NULL;
-    plan->passes = passes;
-    plan->pass_room = room;
-  }
+  if (!GROW(plan->passes, plan->pass_room, plan->pass_count + 1)) return NULL;
   plan->passes[plan->pass_count] = (engine_pass){0};
   return &plan->passes[plan->pass_count++];
 }

@@ -59,23 +59,17 @@ static void add_piece(const dendra_model *model, const engine_piece *piece, int3
 static size_t absorb_row(row_batch *batch, const engine_pass *pass, size_t row) {
   const dendra_model *model = batch->program->model;
   const uint8_t *answer = batch->received + row * pass->modes[ENGINE_TOTALS].answer_size;
-  uint8_t *outputs = batch->inputs + row * model_input_count(model) + model->feature_count;
-  int32_t *scores = batch->scores + row * model->class_count + batch->classes_done;
+  uint8_t *inputs = batch->inputs + row * model_input_count(model);
+  int32_t *first = batch->scores + row * model->class_count + batch->classes_done, *scores = first;
   row_progress *progress = &batch->progress[row];
-  size_t ended = 0;
   for (size_t p = 0; p < pass->piece_count; p++) {
     const engine_piece *piece = &pass->pieces[p];
     add_piece(model, piece, engine_read_piece(pass, answer, p), progress);
     if (!piece->ends_neuron) continue;
-    const model_neuron *neuron = &model->neurons[piece->neuron];
-    int32_t score = reference_score(neuron, progress->total);
+    scores = reference_output(model, piece->neuron, progress->total, inputs, scores);
     progress->total = 0;
-    if (neuron->hidden)
-      outputs[piece->neuron] =
-          reference_fires(model, neuron, score) ? neuron->on_code : neuron->off_code;
-    else scores[ended++] = score;
   }
-  return ended;
+  return (size_t)(scores - first);
 }
 
 // *answered counts the leading rows that came back, also after a failure.
