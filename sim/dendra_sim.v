@@ -2,13 +2,12 @@
 // What a simulator plug-in runs: the system, sized for a line of a byte a clock, and two probes at
 // the core's ports for counting its cycles.
 module dendra_sim #(
-  parameter ENGINE   = 0,
-  parameter CELLS    = 8,
-  parameter LANES    = 4,
-  parameter DEPTH    = 512,
-  parameter FEATURES = 128,
-  parameter CLASSES  = 128,
-  parameter BOARD_ID = 0,
+  parameter ENGINE      = 0,
+  parameter CELLS       = 8,
+  parameter LANES       = 4,
+  parameter DEPTH       = 512,
+  parameter FEATURES    = 128,
+  parameter CLASSES     = 128,
   parameter BUFFER_BITS = 12
 ) (
   input  wire       link_clk_i,
@@ -26,7 +25,7 @@ module dendra_sim #(
 
   dendra_system #(
     .ENGINE(ENGINE), .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES),
-    .CLASSES(CLASSES), .BOARD_ID(BOARD_ID), .BUFFER_BITS(BUFFER_BITS), .CROSSING_BITS(4),
+    .CLASSES(CLASSES), .BUFFER_BITS(BUFFER_BITS), .CROSSING_BITS(4),
     .LINGER(64)
   ) system (
     .link_clk_i(link_clk_i), .rst_i(rst_i), .core_clk_i(core_clk_i),
