@@ -1,0 +1,67 @@
+// dendra plot: a model's regions and boxes, with a table's points, as PNG or SVG.
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#include "cli.h"
+#include "plot/draw.h"
+
+static const char *output, *label, *title;
+static view_request request;
+static int fuzzy, no_boxes;
+
+static struct poptOption options[] = {
+    {"output", 'o', POPT_ARG_STRING, &output, 0, "the picture to write", "FILE.png|FILE.svg"},
+    {"x", 0, POPT_ARG_STRING, &request.x, 0, "the feature across", "NAME"},
+    {"y", 0, POPT_ARG_STRING, &request.y, 0, "the feature upward", "NAME"},
+    {"at", 0, POPT_ARG_ARGV, &request.at, 0, "hold another feature here (default: its median)",
+     "NAME=VALUE"},
+    {"class", 0, POPT_ARG_STRING, &request.class_name, 0,
+     "draw only this class's boxes, and slice through its rows", "NAME"},
+    {"no-boxes", 0, POPT_ARG_NONE, &no_boxes, 0, "draw no boxes", NULL},
+    {"fuzzy", 0, POPT_ARG_NONE, &fuzzy, 0, "shade the memberships around the regions", NULL},
+    {"label", 0, POPT_ARG_STRING, &label, 0, "the column of the points' classes", "COLUMN"},
+    {"title", 0, POPT_ARG_STRING, &title, 0, "the picture's title", "TEXT"},
+    POPT_TABLEEND};
+
+static bool output_ends_with(const char *extension) {
+  const char *dot = strrchr(output, '.');
+  return dot && strcasecmp(dot, extension) == 0;
+}
+
+static dendra_status plot(scene *view, const char *data_path, dendra_error *err) {
+  bool tree = view->info.engine == DENDRA_ENGINE_TREE;
+  view->shaded = fuzzy || tree;
+  if (!tree) TRY(dendra_model_describe(view->model, &view->network, err));
+  if (data_path) TRY(points_read(view, data_path, label, err));
+  TRY(view_choose(view, &request, err));
+  return picture_write(view, output, output_ends_with(".svg"), err);
+}
+
+static dendra_status run(const char *const *operands, dendra_error *err) {
+  if (!output || !(output_ends_with(".png") || output_ends_with(".svg")))
+    cli_usage_error("give -o FILE.png or -o FILE.svg");
+  cli_check_distinct(output, operands[0]);
+  cli_check_distinct(output, operands[1]);
+  dendra_model *model;
+  TRY(dendra_model_load(operands[0], &model, err));
+  scene view = {.model = model,
+                .info = dendra_model_get_info(model),
+                .title = title,
+                .with_boxes = !no_boxes};
+  dendra_status status = plot(&view, operands[1], err);
+  free(view.slice);
+  points_free(&view.points);
+  dendra_network_free(view.network);
+  dendra_model_free(model);
+  return status;
+}
+
+const cli_command plot_command = {.name = "plot",
+                                  .usage = "MODEL.json [DATA.csv] -o FILE.png|FILE.svg [OPTION...]",
+                                  .summary =
+                                      "Draw a model's regions and boxes, with a table's points",
+                                  .least_operands = 1,
+                                  .most_operands = 2,
+                                  .options = options,
+                                  .run = run};

@@ -1,0 +1,93 @@
+// Two features: class regions, boxes and points.
+#include <math.h>
+
+#include "draw.h"
+
+enum {
+  SHADES = 12,
+  CROWDED_BOXES = 80,  // past these, strokes fade
+  CROWDED_VOTERS = 12, // sooner under a vote, whose boxes are large and overlap
+  CROWDED_POINTS = 300 // past these, markers shrink
+};
+static const double BOX_WIDTH = 1.3, POINT_RADIUS = 3.8, DEEPEST_SHADE = 0.42;
+
+// Adds a rectangle for each run of the class's cells that are at least this strong.
+static void trace_region(const canvas *self, size_t class_index, double least) {
+  const surface *answers = self->answers;
+  for (size_t row = 0; row < answers->y.count; row++) {
+    double bottom = to_y(self, answers->y.edges[row]), top = to_y(self, answers->y.edges[row + 1]);
+    for (size_t first = 0, end = 0; first < answers->x.count; first = ++end) {
+      const cell *cells = surface_cell(answers, 0, row);
+      while (end < answers->x.count && cells[end].answer.nearest == class_index &&
+             cells[end].strength >= least)
+        end++;
+      if (end == first) continue;
+      double left = to_x(self, answers->x.edges[first]), right = to_x(self, answers->x.edges[end]);
+      cairo_rectangle(self->cr, left, top, right - left, bottom - top);
+    }
+  }
+}
+
+// Shades are layers, each inside the last, so that no seam shows between them.
+static void draw_regions(const canvas *self) {
+  const surface *answers = self->answers;
+  bool present[DENDRA_MAX_CLASSES] = {0};
+  for (size_t i = 0; i < answers->x.count * answers->y.count; i++)
+    present[answers->cells[i].answer.nearest] = true;
+  int layers = self->view->shaded ? SHADES : 1;
+  double opacity = layers > 1 ? 1 - pow(1 - DEEPEST_SHADE, 1.0 / layers) : REGION_OPACITY;
+  for (size_t c = 0; c < self->view->info.classes; c++) {
+    for (int layer = 0; present[c] && layer < layers; layer++) {
+      trace_region(self, c, (layer + 0.5) / layers);
+      set_colour(self->cr, class_colour(c), opacity);
+      cairo_fill(self->cr);
+    }
+  }
+}
+
+static void draw_boxes(const canvas *self) {
+  const dendra_network *network = self->view->network;
+  double crowded = network && network->neurons->votes ? CROWDED_VOTERS : CROWDED_BOXES;
+  double fade = fmin(1, sqrt(crowded / (double)(scene_count_boxes(self->view) + 1)));
+  scene_box box;
+  for (box_cursor cursor = {0}; scene_next_box(self->view, &cursor, &box);) {
+    double left = to_x(self, box.x.low), top = to_y(self, box.y.high);
+    cairo_rectangle(self->cr, left, top, to_x(self, box.x.high) - left,
+                    to_y(self, box.y.low) - top);
+    set_colour(self->cr, class_colour(box.class_index), fade);
+    stroke_box(self->cr, box.inhibitory, BOX_WIDTH * sqrt(fade));
+  }
+}
+
+static void draw_points(const canvas *self) {
+  const scene *view = self->view;
+  double radius =
+      POINT_RADIUS * fmin(1, pow(CROWDED_POINTS / (double)(view->points.count + 1), 0.25));
+  for (size_t p = 0; p < view->points.count; p++) {
+    const double *row = view->points.values + p * view->info.features;
+    double x = row[view->x.feature], y = row[view->y.feature];
+    if (isfinite(x) && isfinite(y))
+      draw_marker(self->cr, to_x(self, x), to_y(self, y), view->points.classes[p], radius);
+  }
+}
+
+static void draw_isolated_cells(const canvas *self) {
+  const surface *answers = self->answers;
+  for (size_t row = 0; row < answers->y.count; row++) {
+    for (size_t column = 0; column < answers->x.count; column++) {
+      if (!surface_is_isolated(answers, column, row)) continue;
+      const double *x = answers->x.edges + column, *y = answers->y.edges + row;
+      draw_isolated(self->cr, to_x(self, x[0]), to_y(self, y[0]),
+                    to_x(self, x[!answers->x.single[column]]),
+                    to_y(self, y[!answers->y.single[row]]),
+                    surface_cell(answers, column, row)->answer.nearest);
+    }
+  }
+}
+
+void draw_map(const canvas *self) {
+  draw_regions(self);
+  draw_boxes(self);
+  draw_isolated_cells(self);
+  draw_points(self);
+}

@@ -1,0 +1,65 @@
+// What a picture shows: a model, a sample of rows, and a slice through the features.
+#pragma once
+
+#include "dendra.h"
+
+#define NO_CLASS SIZE_MAX
+
+typedef struct {
+  double *values;  // a row for each point
+  size_t *classes; // NO_CLASS where the label is absent or unknown
+  size_t count, rows_read;
+} point_set;
+
+typedef struct {
+  size_t feature;
+  double low, high;
+} view_axis;
+
+// As the command line gives them; any may be NULL.
+typedef struct {
+  const char *x, *y, *class_name;
+  const char *const *at; // NAME=VALUE, and then NULL
+} view_request;
+
+typedef struct {
+  const dendra_model *model;
+  dendra_model_info info;
+  dendra_network *network; // NULL for trees
+  point_set points;
+
+  view_axis x, y;
+  bool is_curve;     // there is no y feature
+  double *slice;     // by feature: where it is held, if it is on no axis
+  size_t only_class; // whose boxes are drawn, or NO_CLASS for all
+  const char *title;
+  bool with_boxes, shaded;
+} scene;
+
+// points.c: keeps a fair sample of a table of any length.
+dendra_status points_read(scene *self, const char *path, const char *label, dendra_error *err);
+void points_free(point_set *points);
+size_t scene_class_named(const scene *self, const char *name);
+
+// view.c: picks the axes, their ranges and the slice. Bad names end the program as bad usage.
+dendra_status view_choose(scene *self, const view_request *request, dendra_error *err);
+int compare_doubles(const void *left, const void *right);
+
+// boxes.c: a dendrite's box where the slice meets it.
+typedef struct {
+  dendra_span x, y;
+  size_t class_index; // NO_CLASS for a hidden neuron
+  bool inhibitory;
+} scene_box;
+
+typedef struct {
+  size_t neuron, dendrite, class_index;
+} box_cursor;
+
+// Gives each in turn, from a cursor of zeros.
+bool scene_next_box(const scene *self, box_cursor *cursor, scene_box *box);
+size_t scene_count_boxes(const scene *self);
+
+static inline bool scene_shows(const scene *self, size_t feature) {
+  return feature == self->x.feature || (!self->is_curve && feature == self->y.feature);
+}
