@@ -6,13 +6,8 @@
 
 static const float START_MEAN = 0.05F, START_JITTER = 0.02F, START_VARIANCE = 0.05F;
 
-// A block's spare places are written too, and workers should not share a cache line.
-static size_t slots_a_worker(const forest *trees) {
-  return forest_node_slot(trees, trees->tree_size) + 4 * FLOATS;
-}
-
 float *bell_slots(const bell *self, unsigned worker) {
-  return self->slots + worker * slots_a_worker(self->trees);
+  return self->slots + worker * bell_first_slot(self, self->trees->tree_count);
 }
 
 static size_t block_size(const forest *trees, size_t first) {
@@ -43,6 +38,11 @@ static void start_node(bell_block *block, size_t place, bool has_y, random_sourc
   }
 }
 
+static uint32_t own_slot(const bell *self, size_t tree, uint32_t slot) {
+  if (slot <= forest_blank_slot(self->trees)) return slot;
+  return slot - bell_first_slot(self, 0) + bell_first_slot(self, tree);
+}
+
 static void start_tree(const bell *self, size_t tree, random_source *random) {
   const forest *trees = self->trees;
   uint32_t blank = forest_blank_slot(trees);
@@ -53,8 +53,8 @@ static void start_tree(const bell *self, size_t tree, random_source *random) {
     const forest_node *nodes = forest_tree(trees, tree) + first;
     for (size_t place = 0; place < FLOATS; place++) {
       bool used = place < block->node_count;
-      block->x_slots[place] = used ? nodes[place].x : blank;
-      block->y_slots[place] = used ? nodes[place].y : blank;
+      block->x_slots[place] = used ? own_slot(self, tree, nodes[place].x) : blank;
+      block->y_slots[place] = used ? own_slot(self, tree, nodes[place].y) : blank;
       if (used) start_node(block, place, nodes[place].y != blank, random);
     }
   }
@@ -67,7 +67,7 @@ dendra_status bell_start(bell *self, forest *trees, unsigned workers, random_sou
   for (size_t end = block_size(trees, 0); end < trees->tree_size; end += block_size(trees, end))
     self->blocks_a_tree++;
   self->blocks = calloc(trees->tree_count * self->blocks_a_tree, sizeof *self->blocks);
-  self->slots = calloc(workers * slots_a_worker(trees), sizeof *self->slots);
+  self->slots = calloc(workers * bell_first_slot(self, trees->tree_count), sizeof *self->slots);
   if (!self->blocks || !self->slots) return fail_memory(err);
   for (size_t tree = 0; tree < trees->tree_count; tree++) start_tree(self, tree, random);
   return DENDRA_OK;

@@ -35,18 +35,34 @@ void bell_release(bell *self);
 // Writes the nodes' present coefficients into the forest.
 void bell_store(const bell *self);
 
-// A worker's slots, which begin with the features.
+// A worker's slots: the features, the blank, and then each tree's nodes and spare places.
 float *bell_slots(const bell *self, unsigned worker);
+
+static inline size_t bell_first_slot(const bell *self, size_t tree) {
+  return forest_node_slot(self->trees, tree * (self->trees->tree_size + FLOATS));
+}
+
 static inline bell_block *bell_blocks(const bell *self, size_t tree) {
   return self->blocks + tree * self->blocks_a_tree;
 }
 
-// A tree's output, from 0 to 1, for the features in the slots.
-SIMD_DECLARE(float, bell_output, const bell *self, size_t tree, float *slots);
-// Moves one side's Gaussians this share of the way to the inputs of the tree's last output.
+// From 0 to 1, after bell_forward.
+static inline float bell_output(const bell *self, size_t tree, const float *slots) {
+  return slots[bell_first_slot(self, tree) + self->trees->tree_size - 1] + 0.5F;
+}
+
+// Trees that run side by side, so that one need not wait for its own lower nodes. Each learns the
+// same in any group, and workers may take different groups.
+typedef struct {
+  size_t first, end;
+  float *slots;
+} bell_group;
+
+// Runs the trees on the features in the slots.
+SIMD_DECLARE(void, bell_forward, const bell *self, bell_group group);
+// Moves one side's Gaussians this share of the way to the inputs of the tree's last run.
 SIMD_DECLARE(void, bell_move, const bell *self, size_t tree, int side, float share);
-// Both in turn, towards an output of 1 or 0.
-SIMD_DECLARE(void, bell_learn, const bell *self, size_t tree, float *slots, bool target,
-             float rate);
-// Learns each row, at a rate that falls over the course. Workers may teach different trees.
-SIMD_DECLARE(void, bell_teach, const bell *self, size_t tree, float *slots, const lesson *rows);
+// Both in turn: the label's tree towards an output of 1, and the others towards 0.
+SIMD_DECLARE(void, bell_learn, const bell *self, bell_group group, size_t label, float rate);
+// Learns each row, at a rate that falls over the course.
+SIMD_DECLARE(void, bell_teach, const bell *self, bell_group group, const lesson *rows);

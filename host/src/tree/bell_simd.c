@@ -1,6 +1,4 @@
 // Bell's rule, on eight nodes an instruction.
-#include <string.h>
-
 #include "tree/bell.h"
 #include "tree/floats_math.h"
 
@@ -13,21 +11,24 @@ static inline floats gather(const float *slots, const uint32_t *at) {
                   slots[at[4]], slots[at[5]], slots[at[6]], slots[at[7]]};
 }
 
-float SIMD_NAME(bell_output)(const bell *self, size_t tree, float *slots) {
-  float *outputs = slots + forest_node_slot(self->trees, 0);
-  bell_block *block = bell_blocks(self, tree), *end = block + self->blocks_a_tree;
-  for (; block < end; block++) {
-    floats x = gather(slots, block->x_slots), y = gather(slots, block->y_slots);
-    floats k[NODE_COEFFICIENTS];
+static inline floats block_outputs(bell_block *block, const float *slots) {
+  floats x = gather(slots, block->x_slots), y = gather(slots, block->y_slots);
+  floats k[NODE_COEFFICIENTS];
 #pragma GCC unroll 6
-    for (int i = 0; i < NODE_COEFFICIENTS; i++)
-      k[i] = block->sides[BELL_POSITIVE].log[i] - block->sides[BELL_NEGATIVE].log[i];
-    floats z = floats_logistic(floats_logit(k, x, y));
-    memcpy(outputs + block->first_node, &z, sizeof z);
-    block->x = x;
-    block->y = y;
-  }
-  return outputs[self->trees->tree_size - 1] + 0.5F;
+  for (int i = 0; i < NODE_COEFFICIENTS; i++)
+    k[i] = block->sides[BELL_POSITIVE].log[i] - block->sides[BELL_NEGATIVE].log[i];
+  block->x = x;
+  block->y = y;
+  return floats_logistic(floats_logit(k, x, y));
+}
+
+void SIMD_NAME(bell_forward)(const bell *self, bell_group group) {
+  for (size_t b = 0; b < self->blocks_a_tree; b++)
+    for (size_t tree = group.first; tree < group.end; tree++) {
+      bell_block *block = bell_blocks(self, tree) + b;
+      float *outputs = group.slots + bell_first_slot(self, tree) + block->first_node;
+      *(floats *)outputs = block_outputs(block, group.slots);
+    }
 }
 
 static inline void derive_log(bell_gaussians *side) {
@@ -61,10 +62,13 @@ void SIMD_NAME(bell_move)(const bell *self, size_t tree, int side, float share) 
   }
 }
 
-void SIMD_NAME(bell_learn)(const bell *self, size_t tree, float *slots, bool target, float rate) {
-  float error = (float)target - SIMD_NAME(bell_output)(self, tree, slots);
-  if (fabsf(error) < LEAST_ERROR) return;
-  SIMD_NAME(bell_move)(self, tree, error > 0 ? BELL_POSITIVE : BELL_NEGATIVE, rate * fabsf(error));
+void SIMD_NAME(bell_learn)(const bell *self, bell_group group, size_t label, float rate) {
+  SIMD_NAME(bell_forward)(self, group);
+  for (size_t tree = group.first; tree < group.end; tree++) {
+    float error = (float)(tree == label) - bell_output(self, tree, group.slots);
+    int side = error > 0 ? BELL_POSITIVE : BELL_NEGATIVE;
+    if (fabsf(error) >= LEAST_ERROR) SIMD_NAME(bell_move)(self, tree, side, rate * fabsf(error));
+  }
 }
 
 static void read_row(const uint8_t *restrict codes, size_t count, float *restrict slots) {
@@ -75,14 +79,14 @@ static void read_row(const uint8_t *restrict codes, size_t count, float *restric
   for (; f < count; f++) slots[f] = code_value(codes[f]);
 }
 
-void SIMD_NAME(bell_teach)(const bell *self, size_t tree, float *slots, const lesson *rows) {
+void SIMD_NAME(bell_teach)(const bell *self, bell_group group, const lesson *rows) {
   size_t features = self->trees->feature_count;
   double rate = FIRST_RATE * pow(LAST_RATE / FIRST_RATE, rows->done);
   double fall = pow(LAST_RATE / FIRST_RATE, rows->step);
   for (size_t i = 0; i < rows->count; i++) {
     uint32_t row = rows->rows[i];
-    read_row(rows->codes + row * features, features, slots);
-    SIMD_NAME(bell_learn)(self, tree, slots, rows->labels[row] == tree, (float)rate);
+    read_row(rows->codes + row * features, features, group.slots);
+    SIMD_NAME(bell_learn)(self, group, rows->labels[row], (float)rate);
     rate *= fall;
   }
 }

@@ -104,17 +104,18 @@ dendra_status dendra_learner_create(const dendra_learner_options *options, dendr
   return status;
 }
 
-static float *read_row(const dendra_learner *self, const double *row) {
+static bell_group read_row(const dendra_learner *self, const double *row) {
   float *slots = bell_slots(&self->rule, 0);
   for (size_t f = 0; f < self->trees.feature_count; f++)
     slots[f] = isnan(row[f]) ? 0 : (float)(MAX(MIN(row[f], 1), 0) - 0.5);
-  return slots;
+  return (bell_group){.end = self->trees.tree_count, .slots = slots};
 }
 
 void dendra_learner_predict(dendra_learner *learner, const double *row, double *outputs) {
-  float *slots = read_row(learner, row);
-  for (size_t tree = 0; tree < learner->trees.tree_count; tree++)
-    outputs[tree] = SIMD_PICK(bell_output)(&learner->rule, tree, slots);
+  bell_group all = read_row(learner, row);
+  SIMD_PICK(bell_forward)(&learner->rule, all);
+  for (size_t tree = 0; tree < all.end; tree++)
+    outputs[tree] = bell_output(&learner->rule, tree, all.slots);
 }
 
 dendra_status dendra_learner_learn(dendra_learner *learner, const double *row, size_t label,
@@ -125,9 +126,7 @@ dendra_status dendra_learner_learn(dendra_learner *learner, const double *row, s
                 learner->trees.tree_count);
   if (!(rate > 0 && rate <= 1))
     return fail(err, DENDRA_EINVAL, "the rate must be above 0 and at most 1");
-  float *slots = read_row(learner, row);
-  for (size_t tree = 0; tree < learner->trees.tree_count; tree++)
-    SIMD_PICK(bell_learn)(&learner->rule, tree, slots, tree == label, (float)rate);
+  SIMD_PICK(bell_learn)(&learner->rule, read_row(learner, row), label, (float)rate);
   return DENDRA_OK;
 }
 

@@ -2,14 +2,19 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
 #include "support/error.h"
+
+// With fewer, a worker waits for the others longer than it works.
+enum { NODES_A_WORKER = 300 };
 
 static uint32_t forest_wide_slot(const forest *trees, size_t node, uint32_t slot) {
   return slot <= forest_blank_slot(trees) ? slot : slot + node - node % trees->tree_size;
 }
 
-dendra_status polish_start(polish *self, forest *trees, double decay, dendra_error *err) {
+dendra_status polish_start(polish *self, forest *trees, double decay, unsigned threads,
+                           dendra_error *err) {
   size_t count = trees->tree_count * trees->tree_size;
   *self = (polish){.trees = trees, .decay = (float)decay, .gradient_bias = 1, .square_bias = 1};
   self->nodes = calloc(count, sizeof *self->nodes);
@@ -21,10 +26,12 @@ dendra_status polish_start(polish *self, forest *trees, double decay, dendra_err
     self->nodes[n].x = forest_wide_slot(trees, n, from->x);
     self->nodes[n].y = forest_wide_slot(trees, n, from->y);
   }
-  return DENDRA_OK;
+  size_t workers = MIN(MAX(count / NODES_A_WORKER, 1), MIN(threads, trees->tree_count));
+  return crew_create(workers, trees->tree_count, &self->workers, err);
 }
 
 void polish_release(polish *self) {
+  crew_free(self->workers);
   free(self->nodes);
   free(self->slots);
 }

@@ -1,6 +1,7 @@
 // Gradient descent on the coefficients: Adam on the softmax cross-entropy of the roots' logits.
 #pragma once
 
+#include "train/crew.h"
 #include "tree/floats.h"
 #include "tree/forest.h"
 #include "tree/lesson.h"
@@ -18,7 +19,13 @@ typedef struct {
 } polish_node;
 
 typedef struct {
+  float keep, rate, epsilon; // with the bias of Adam's averages taken out
+} polish_step;
+
+typedef struct {
   forest *trees; // borrowed
+  crew *workers; // each takes whole trees
+  polish_step step;
   polish_node *nodes;
   polish_slot *slots;
   float decay;
@@ -26,7 +33,8 @@ typedef struct {
 } polish;
 
 // Starts from the forest's coefficients. Release it even after a failure.
-dendra_status polish_start(polish *self, forest *trees, double decay, dendra_error *err);
+dendra_status polish_start(polish *self, forest *trees, double decay, unsigned threads,
+                           dendra_error *err);
 void polish_release(polish *self);
 // Writes the present coefficients into the forest.
 void polish_store(const polish *self);

@@ -7,10 +7,6 @@ static const float GRADIENT_MEMORY = 0.9F, SQUARE_MEMORY = 0.999F, ADAM_EPSILON 
 // Keeps the averages of a saturated node from the subnormal numbers, which are slow.
 static const float LEAST_GRADIENT = 1e-16F;
 
-typedef struct {
-  float keep, rate, epsilon; // with the bias of Adam's averages taken out
-} adam_step;
-
 static polish_slot *output_slots(const polish *self) {
   return self->slots + forest_node_slot(self->trees, 0);
 }
@@ -35,7 +31,9 @@ static inline void spread(const polish_node *node, floats k[NODE_COEFFICIENTS]) 
 }
 
 // Leaves the root's logit in its slot.
-static void go_forward(const polish *self, size_t tree) {
+static void go_forward(void *context, unsigned worker, size_t tree) {
+  (void)worker;
+  const polish *self = context;
   size_t size = self->trees->tree_size;
   const polish_node *node = self->nodes + tree * size;
   polish_slot *slots = self->slots, *root = root_slot(self, tree);
@@ -91,7 +89,7 @@ static inline floats add_across(const floats *terms) {
          __builtin_shufflevector(first, rest, 4, 5, 6, 7, 12, 13, 14, 15);
 }
 
-static inline void descend(polish_node *node, floats gradient, adam_step step) {
+static inline void descend(polish_node *node, floats gradient, polish_step step) {
   gradient += LEAST_GRADIENT;
   node->gradient += (1 - GRADIENT_MEMORY) * (gradient - node->gradient);
   node->square += (1 - SQUARE_MEMORY) * (gradient * gradient - node->square);
@@ -99,11 +97,15 @@ static inline void descend(polish_node *node, floats gradient, adam_step step) {
   node->k = floats_limit(node->k * step.keep - change, floats_all(MOST_COEFFICIENT));
 }
 
-static void go_back(const polish *self, adam_step step) {
+static void go_back(void *context, unsigned worker, size_t tree) {
+  (void)worker;
+  const polish *self = context;
+  polish_step step = self->step;
+  size_t first = tree * self->trees->tree_size;
   uint32_t blank = forest_blank_slot(self->trees);
   const polish_slot *outputs = output_slots(self);
   polish_slot *slots = self->slots;
-  for (size_t n = self->trees->tree_count * self->trees->tree_size; n--;) {
+  for (size_t n = first + self->trees->tree_size; n-- > first;) {
     polish_node *node = &self->nodes[n];
     floats k[NODE_COEFFICIENTS], terms[NODE_COEFFICIENTS] = {0};
     spread(node, k);
@@ -129,22 +131,23 @@ static void go_back(const polish *self, adam_step step) {
 }
 
 // The rate falls on a cosine to 0.
-static adam_step next_step(polish *self, double done) {
+static polish_step next_step(polish *self, double done) {
   double rate = FIRST_RATE * (1 + cos(M_PI * done)) / 2;
   self->gradient_bias *= GRADIENT_MEMORY;
   self->square_bias *= SQUARE_MEMORY;
   double scale = sqrt(1 - self->square_bias);
-  return (adam_step){.keep = (float)fmax(1 - rate * self->decay, 0),
-                     .rate = (float)(rate * scale / (1 - self->gradient_bias)),
-                     .epsilon = (float)(ADAM_EPSILON * LESSON_BATCH * scale)};
+  return (polish_step){.keep = (float)fmax(1 - rate * self->decay, 0),
+                       .rate = (float)(rate * scale / (1 - self->gradient_bias)),
+                       .epsilon = (float)(ADAM_EPSILON * LESSON_BATCH * scale)};
 }
 
 void SIMD_NAME(polish_teach)(polish *self, const lesson *rows) {
   for (size_t first = 0; first < rows->count; first += LESSON_BATCH) {
     read_batch(self, rows->codes, rows->rows + first);
-    for (size_t tree = 0; tree < self->trees->tree_count; tree++) go_forward(self, tree);
+    crew_run(self->workers, self->trees->tree_count, go_forward, self);
     for (size_t v = 0; v < BATCH_VECTORS; v++)
       judge(self, v, rows->labels, rows->rows + first + v * FLOATS);
-    go_back(self, next_step(self, rows->done + (double)first * rows->step));
+    self->step = next_step(self, rows->done + (double)first * rows->step);
+    crew_run(self->workers, self->trees->tree_count, go_back, self);
   }
 }

@@ -13,11 +13,13 @@
 
 enum {
   USUAL_EPOCHS = 30,
+  POLISH_LENGTH = 2,       // times as many
+  GROUP_TREES = 4,         // at most
   FEWEST_SHOWINGS = 24000, // a short table gets more epochs
   LESSON_NODES = 1 << 24,  // the work between two reports of progress
   LESSON_ROWS = 1 << 16    // at most
 };
-static const double DECAY_ROWS = 30, MOST_DECAY = 0.1;
+static const double DECAY_ROWS = 30, MOST_DECAY = 0.03;
 
 typedef struct {
   const dendra_table *table;
@@ -75,27 +77,34 @@ static dendra_status run_course(training *self, size_t length, teacher *teach, v
   return DENDRA_OK;
 }
 
-// Under Bell's rule the trees share nothing, so each is a task.
+// Under Bell's rule the trees share nothing, so each group of them is a task.
 typedef struct {
   bell rule;
   unsigned workers;
+  size_t groups;
   const lesson *rows;
 } bell_class;
 
-static bool teach_tree(void *context, unsigned worker, size_t tree) {
+static bool teach_group(void *context, unsigned worker, size_t index) {
   const bell_class *pupils = context;
-  SIMD_PICK(bell_teach)(&pupils->rule, tree, bell_slots(&pupils->rule, worker), pupils->rows);
+  size_t trees = pupils->rule.trees->tree_count;
+  bell_group group = {.first = trees * index / pupils->groups,
+                      .end = trees * (index + 1) / pupils->groups,
+                      .slots = bell_slots(&pupils->rule, worker)};
+  SIMD_PICK(bell_teach)(&pupils->rule, group, pupils->rows);
   return true;
 }
 
 static void teach_bell(void *context, const lesson *rows) {
   bell_class *pupils = context;
   pupils->rows = rows;
-  parallel_for(pupils->workers, pupils->rule.trees->tree_count, teach_tree, pupils);
+  parallel_for(pupils->workers, pupils->groups, teach_group, pupils);
 }
 
 static dendra_status learn_by_rule(training *self, size_t length, dendra_error *err) {
-  bell_class pupils = {.workers = MIN(self->options->threads, self->trees.tree_count)};
+  size_t trees = self->trees.tree_count;
+  bell_class pupils = {.workers = MIN(self->options->threads, trees)};
+  pupils.groups = roundup(howmany(trees, GROUP_TREES), pupils.workers);
   dendra_status status = bell_start(&pupils.rule, &self->trees, pupils.workers, &self->random, err);
   if (status == DENDRA_OK) status = run_course(self, length, teach_bell, &pupils, err);
   if (status == DENDRA_OK) bell_store(&pupils.rule);
@@ -111,7 +120,7 @@ static dendra_status learn_by_gradient(training *self, size_t length, dendra_err
   double decay = self->options->decay;
   if (decay < 0) decay = MIN(DECAY_ROWS / (double)self->table->rows.count, MOST_DECAY);
   polish pupil;
-  dendra_status status = polish_start(&pupil, &self->trees, decay, err);
+  dendra_status status = polish_start(&pupil, &self->trees, decay, self->options->threads, err);
   if (status == DENDRA_OK) status = run_course(self, length, teach_polish, &pupil, err);
   if (status == DENDRA_OK) polish_store(&pupil);
   polish_release(&pupil);
@@ -125,11 +134,15 @@ static dendra_status learn(training *self, bool polished, dendra_model *model, d
   encode_table(self, model);
   TRY(forest_grow(table, self->codes, self->options, model, &self->random, &self->trees, err));
 
-  size_t length = course_length(self, self->options->epochs);
-  size_t by_rule = polished ? MIN(length, course_length(self, 0)) : length;
-  self->to_show = by_rule + (polished ? length : 0);
+  size_t usual = course_length(self, 0), by_gradient = 0;
+  size_t by_rule = course_length(self, self->options->epochs);
+  if (polished) {
+    by_gradient = self->options->epochs ? by_rule : POLISH_LENGTH * usual;
+    by_rule = MIN(by_rule, usual);
+  }
+  self->to_show = by_rule + by_gradient;
   TRY(learn_by_rule(self, by_rule, err));
-  if (polished) TRY(learn_by_gradient(self, length, err));
+  if (polished) TRY(learn_by_gradient(self, by_gradient, err));
   return forest_to_model(&self->trees, table->class_names, model, err);
 }
 
