@@ -9,7 +9,7 @@
 `define ARRAY_MAX_FEATURES 32768
 `define ARRAY_MAX_CLASSES 256
 
-// The bits of a record's first byte: a slot or a mode follows; the slot is the program's first.
+// The bit of a record's first byte that gives its kind.
 `define ARRAY_RECORD_SLOT 0
 `define ARRAY_RECORD_MODE 1
 `define ARRAY_RECORD_REWIND 2

@@ -3,7 +3,7 @@
 // Before the rows that count, a reset cuts some others short.
 module array_bench;
   parameter CELLS = 8, LANES = 3, DEPTH = 64, FEATURES = 8, CLASSES = 4;
-  localparam PATIENCE = 20000;
+  localparam PATIENCE = 3000;
 
   reg        clk = 0, rst = 1;
   reg        weights_valid = 0, rows_valid = 0, rows_last = 0, answers_ready = 0, listening = 0;

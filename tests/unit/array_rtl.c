@@ -68,7 +68,8 @@ static void expect_row(const dendra_model *model, const engine_pass *pass, engin
   reference_scores(model, inputs, scores);
   if (form == ENGINE_WINNER) {
     dendra_answer got = engine_read_winner(pass, answer), wanted = reference_answer(model, scores);
-    if (got.nearest != wanted.nearest || got.score != wanted.score || got.accepted != wanted.accepted)
+    if (got.nearest != wanted.nearest || got.score != wanted.score ||
+        got.accepted != wanted.accepted)
       cr_assert_fail("seed %u: class %d scores %d, not %d with %d", seed, got.nearest, got.score,
                      wanted.nearest, wanted.score);
     return;

@@ -6,7 +6,12 @@
 #include "array/schedule.h"
 #include "support/error.h"
 
-enum { MARGIN_BIAS = 256, SPARE_BITS = 2, SPARES_PER_BYTE = CHAR_BIT / SPARE_BITS };
+enum {
+  REWIND_SIZE = 1,
+  MARGIN_BIAS = 256,
+  SPARE_BITS = 2,
+  SPARES_PER_BYTE = CHAR_BIT / SPARE_BITS
+};
 
 // min(x - lo, hi - x) is radius - |x - centre|, less one where x > centre and `even` is set.
 typedef struct {
@@ -32,7 +37,7 @@ static ring_pair to_ring_pair(model_pair pair) {
 }
 
 static uint8_t *slot_at(const slot_writer *self, size_t slot) {
-  return self->pass->weights + slot * self->record_size + 1;
+  return self->pass->weights + REWIND_SIZE + slot * self->record_size + 1;
 }
 
 static void put_pair(const slot_writer *self, size_t slot, size_t cell, ring_pair pair) {
@@ -57,7 +62,7 @@ static void put_empty_slot(const slot_writer *self, size_t slot) {
                    array_draft_input_index(draft, draft->sequence[slot]);
   address %= draft->shape->features;
   uint8_t *fields = slot_at(self, slot);
-  fields[-1] = 1 << ARRAY_RECORD_SLOT | (slot == 0) << ARRAY_RECORD_REWIND;
+  fields[-1] = 1 << ARRAY_RECORD_SLOT;
   fields[ARRAY_SLOT_FEATURE] = (uint8_t)address;
   fields[ARRAY_SLOT_FEATURE + 1] = (uint8_t)(address >> CHAR_BIT);
   for (size_t cell = 0; cell < draft->shape->cells; cell++) put_pair(self, slot, cell, ABSENT);
@@ -107,12 +112,13 @@ dendra_status array_write_weights(const array_draft *draft, engine_pass *pass, d
                       .pass = pass,
                       .record_size =
                           1 + ARRAY_SLOT_CENTRES + 2 * cells + howmany(cells, SPARES_PER_BYTE)};
-  pass->weight_size = (last_slot + 1) * self.record_size;
+  pass->weight_size = REWIND_SIZE + (last_slot + 1) * self.record_size;
   pass->weights = calloc(pass->weight_size, 1);
   if (!pass->weights) return fail_memory(err);
   const model_pair **pair_of = calloc(model_input_count(draft->model), sizeof(const model_pair *));
   if (!pair_of) return fail_memory(err);
 
+  pass->weights[0] = 1 << ARRAY_RECORD_REWIND;
   for (size_t slot = 0; slot <= last_slot; slot++) put_empty_slot(&self, slot);
   for (size_t next = 0; next < draft->count;) put_piece(&self, &next, pair_of);
   put_flags(&self, last_slot, 1 << ARRAY_FLAG_STOP);
