@@ -21,14 +21,15 @@ module dendra_tree_answers #(
   output wire                last_o
 );
   // A search reads a run of classes for the best: all of them, or one at a time for all scores.
+  // It takes two clocks a class, so that a comparison has a clock to itself.
   reg               free_q = 1'b1, reading_q = 1'b0, sending_q = 1'b0;
   reg [CLASS_W-1:0] class_q = 0;
-  reg [2:0]         read_q = 3'd0, run_ends_q = 3'd0;  // in step with the scores' pipeline
-  reg               first_q, row_ends_q;
+  reg [3:0]         read_q = 4'd0, run_ends_q = 4'd0;  // in step with a score on its way
+  reg               better_q, row_ends_q;
   reg [1:0]         byte_q;
 
   reg signed [15:0] score, score_q, best_q;
-  reg [7:0]         score_class_q, best_class_q;
+  reg [7:0]         place_q, best_class_q;  // within the run
 
   integer u;
   always @(*) begin
@@ -36,6 +37,7 @@ module dendra_tree_answers #(
     for (u = 0; u < UNITS; u = u + 1) score = score | scores_i[16*u+:16];
   end
 
+  wire read = reading_q && !read_q[0];
   wire final_class = class_q == last_class_i;
   wire run_ends = final_class || all_scores_i;
   wire final_byte = byte_q == (all_scores_i ? 2'd2 : 2'd3);
@@ -44,25 +46,23 @@ module dendra_tree_answers #(
 
   always @(posedge clk_i) begin
     if (free_q && row_scored_i) {free_q, reading_q} <= 2'b01;
-    if (reading_q) begin
+    if (read) begin
       class_q    <= final_class ? 0 : class_q + 1'b1;
       row_ends_q <= final_class;
       reading_q  <= !run_ends;
     end
-    read_q     <= {read_q[1:0], reading_q};
-    run_ends_q <= {run_ends_q[1:0], reading_q && run_ends};
+    read_q     <= {read_q[2:0], read};
+    run_ends_q <= {run_ends_q[2:0], read && run_ends};
 
-    score_q       <= score;
-    first_q       <= !read_q[2];
-    score_class_q <= read_q[2] ? score_class_q + 8'd1 : 8'd0;
-    if (read_q[2] && (first_q || score_q > best_q)) begin
-      best_q       <= score_q;
-      best_class_q <= score_class_q;
-    end
+    if (read_q[1]) score_q <= score;
+    better_q <= read_q[2] && (place_q == 8'd0 || score_q > best_q);
+    if (better_q) {best_q, best_class_q} <= {score_q, place_q};
+    if (free_q) place_q <= 8'd0;
+    else if (read_q[3]) place_q <= place_q + 8'd1;
 
     if (!sending_q) byte_q <= {1'b0, all_scores_i};
     else if (room) byte_q <= byte_q + 2'd1;
-    if (run_ends_q[2]) sending_q <= 1'b1;
+    if (run_ends_q[3]) sending_q <= 1'b1;
     if (sent) {free_q, sending_q} <= 2'b10;
 
     if (rst_i) begin
@@ -71,7 +71,8 @@ module dendra_tree_answers #(
     end
   end
 
-  wire [31:0] answer = {1'b1, {7{best_q[15]}}, best_q[15] ^ all_scores_i, best_q[14:0], best_class_q};
+  wire [15:0] sent_score = {best_q[15] ^ all_scores_i, best_q[14:0]};
+  wire [31:0] answer = {1'b1, {7{best_q[15]}}, sent_score, best_class_q};
 
   dendra_skid #(.WIDTH(9)) skid (
     .clk_i(clk_i), .rst_i(rst_i),
