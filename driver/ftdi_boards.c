@@ -9,12 +9,12 @@
 #include "support/text.h"
 
 // A board greets within milliseconds, so asking around need not wait out the caller's timeout.
-enum { PROBE_MS = 250 };
+enum { PROBE_MS = 100 };
 
 static dendra_status shake_hands(const bus_device *device, const dendra_device_options *options,
                                  link_session **out, dendra_error *err) {
   transport *line;
-  TRY(line_open(device, options->timeout_ms, &line, err));
+  TRY(line_open(device, &line, err));
   dendra_status status = link_open(line, options, out, err);
   if (status != DENDRA_ETIMEOUT) return status;
   return fail(err, status,

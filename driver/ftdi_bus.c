@@ -133,9 +133,10 @@ static bool parse_spec(const char *spec, selector *out) {
 static const bus_device *select_device(const bus_list *list, selector wanted) {
   for (size_t i = 0; i < list->count; i++) {
     const bus_device *device = &list->devices[i];
-    bool matches = wanted.by_address ? device->bus == wanted.bus && device->address == wanted.address
-                   : wanted.serial   ? strcmp(device->serial, wanted.serial) == 0
-                                     : i == wanted.index;
+    bool matches = wanted.by_address
+                       ? device->bus == wanted.bus && device->address == wanted.address
+                   : wanted.serial ? strcmp(device->serial, wanted.serial) == 0
+                                   : i == wanted.index;
     if (matches) return device;
   }
   return NULL;
@@ -158,7 +159,8 @@ dendra_status bus_find(const char *spec, bus_device *out, dendra_error *err) {
 }
 
 static bool has_own_serial(const bus_list *list, const bus_device *device) {
-  static const char shell_safe[] = "0123456789-_ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  static const char shell_safe[] =
+      "0123456789-_ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
   const char *serial = device->serial;
   if (!*serial || serial[strspn(serial, shell_safe)]) return false;
   for (const bus_device *other = list->devices; other < list->devices + list->count; other++)
@@ -168,9 +170,9 @@ static bool has_own_serial(const bus_list *list, const bus_device *device) {
 }
 
 void bus_name(const bus_list *list, const bus_device *device, char *name, size_t size) {
-  if (has_own_serial(list, device) && (size_t)text_format(name, size, "ftdi:s:0x%04x:0x%04x:%s",
-                                                          device->vendor, device->product,
-                                                          device->serial) < size)
+  if (has_own_serial(list, device) &&
+      (size_t)text_format(name, size, "ftdi:s:0x%04x:0x%04x:%s", device->vendor, device->product,
+                          device->serial) < size)
     return;
   text_format(name, size, "ftdi:d:%03u/%03u", device->bus, device->address);
 }

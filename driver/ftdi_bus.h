@@ -7,10 +7,10 @@ enum { BUS_MAX_DEVICES = 128, BUS_TEXT_BYTES = 128 };
 
 // How a chip is wired to the FPGA.
 typedef struct {
-  const char *board;    // one board with this wiring, whose design gives the baud rate
-  bool second_channel;  // channel B of an FT2232H; A is the programmer
-  size_t buffer_bytes;  // of the chip, each way
-  unsigned frame_us;    // the USB frame, which sets the pace of a round trip
+  const char *board;   // one board with this wiring, whose design gives the baud rate
+  bool second_channel; // channel B of an FT2232H; A is the programmer
+  size_t buffer_bytes; // of the chip, each way
+  unsigned frame_us;   // the USB frame, which sets the pace of a round trip
 } bus_wiring;
 
 typedef struct {
@@ -31,5 +31,6 @@ typedef struct {
 dendra_status bus_scan(bus_list **out, dendra_error *err);
 // The device that a libftdi device string names.
 dendra_status bus_find(const char *spec, bus_device *out, dendra_error *err);
-// The name that opens this device and no other; by serial number, which outlasts a replug, if it can.
+// The name that opens this device and no other; by serial number, which outlasts a replug, if it
+// can.
 void bus_name(const bus_list *list, const bus_device *device, char *name, size_t size);

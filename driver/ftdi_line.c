@@ -1,14 +1,14 @@
 #include "ftdi_line.h"
 
-#include <limits.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "ftdi_stream.h"
+#include "link/frame.h"
 #include "support/error.h"
 
 enum {
   LATENCY_MS = 2, // a part-filled packet waits this long; chips are known to lose bytes at 1
+  SETUP_TIMEOUT_MS = 1000,
   FRAMES_PER_ROUND_TRIP = 3,
   UART_BITS_PER_BYTE = 10,
   FIFO_BYTES_PER_SECOND = 35000000,
@@ -78,17 +78,19 @@ static dendra_status claim(struct ftdi_context *ftdi, const bus_device *device, 
 // The bit mode comes first: libftdi scales the baud rate in any other mode.
 static dendra_status set_up_common(struct ftdi_context *ftdi, dendra_error *err) {
   if (ftdi_set_bitmode(ftdi, ALL_PINS, BITMODE_RESET) < 0 ||
-      ftdi_set_latency_timer(ftdi, LATENCY_MS) < 0 || ftdi_set_event_char(ftdi, 0, false) < 0 ||
-      ftdi_set_error_char(ftdi, 0, false) < 0 || ftdi_tcioflush(ftdi) < 0)
+      ftdi_set_latency_timer(ftdi, LATENCY_MS) < 0 || ftdi_set_error_char(ftdi, 0, false) < 0 ||
+      ftdi_tcioflush(ftdi) < 0)
     return fail_setup(ftdi, err);
   return DENDRA_OK;
 }
 
-// Credits take the place of handshake lines, which most of the boards lack.
+// Credits take the place of handshake lines, which most of the boards lack. With the frames' last
+// byte as its event character, the chip passes each reply on without waiting for its latency timer.
 static dendra_status set_up_uart(struct ftdi_context *ftdi, unsigned baud, dendra_error *err) {
   if (ftdi_set_baudrate(ftdi, (int)baud) < 0 ||
       ftdi_set_line_property(ftdi, BITS_8, STOP_BIT_1, NONE) < 0 ||
-      ftdi_setflowctrl(ftdi, SIO_DISABLE_FLOW_CTRL) < 0)
+      ftdi_setflowctrl(ftdi, SIO_DISABLE_FLOW_CTRL) < 0 ||
+      ftdi_set_event_char(ftdi, FRAME_DELIMITER, true) < 0)
     return fail_setup(ftdi, err);
   return DENDRA_OK;
 }
@@ -101,18 +103,17 @@ static dendra_status set_up_fifo(struct ftdi_context *ftdi, dendra_error *err) {
     return fail(err, DENDRA_EDEVICE,
                 "this FT232H is not set up as a FIFO; write ft232h-fifo.conf (in driver/ or "
                 "share/dendra/) to it with ftdi_eeprom, then replug it");
-  if (ftdi_setflowctrl(ftdi, SIO_RTS_CTS_HS) < 0 ||
+  if (ftdi_setflowctrl(ftdi, SIO_RTS_CTS_HS) < 0 || ftdi_set_event_char(ftdi, 0, false) < 0 ||
       ftdi_set_bitmode(ftdi, ALL_PINS, BITMODE_SYNCFF) < 0)
     return fail_setup(ftdi, err);
   return DENDRA_OK;
 }
 
-static dendra_status start(usb_line *line, const bus_device *device, unsigned timeout_ms,
-                           dendra_error *err) {
+static dendra_status start(usb_line *line, const bus_device *device, dendra_error *err) {
   const design *board;
   TRY(design_find(device->wiring->board, DENDRA_ENGINE_ARRAY, &board, err));
   if (!(line->ftdi = ftdi_new())) return fail(err, DENDRA_EDEVICE, "cannot start libusb");
-  line->ftdi->usb_read_timeout = line->ftdi->usb_write_timeout = (int)MIN(timeout_ms, INT_MAX);
+  line->ftdi->usb_read_timeout = line->ftdi->usb_write_timeout = SETUP_TIMEOUT_MS;
 
   TRY(claim(line->ftdi, device, err));
   TRY(set_up_common(line->ftdi, err));
@@ -126,8 +127,7 @@ static dendra_status start(usb_line *line, const bus_device *device, unsigned ti
   return stream_open(line->ftdi, &line->stream, err);
 }
 
-dendra_status line_open(const bus_device *device, unsigned timeout_ms, transport **out,
-                        dendra_error *err) {
+dendra_status line_open(const bus_device *device, transport **out, dendra_error *err) {
   *out = NULL;
   if (!device->readable) return fail_permission(err);
   if (!device->wiring)
@@ -135,7 +135,7 @@ dendra_status line_open(const bus_device *device, unsigned timeout_ms, transport
   usb_line *line = calloc(1, sizeof *line);
   if (!line) return fail_memory(err);
   line->base = (transport){.pump = line_pump, .now_ns = line_now_ns, .close = line_close};
-  dendra_status status = start(line, device, timeout_ms, err);
+  dendra_status status = start(line, device, err);
   if (status == DENDRA_OK) *out = &line->base;
   else line_close(&line->base);
   return status;

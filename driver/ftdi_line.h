@@ -5,5 +5,4 @@
 #include "transport.h"
 
 // Claims the port and sets every mode anew, since a port keeps those of its last owner.
-dendra_status line_open(const bus_device *device, unsigned timeout_ms, transport **out,
-                        dendra_error *err);
+dendra_status line_open(const bus_device *device, transport **out, dendra_error *err);

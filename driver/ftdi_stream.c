@@ -98,7 +98,8 @@ static void transmit(usb_stream *stream, transport_traffic *traffic) {
   }
 }
 
-// Looks for completions even when the deadline is past. False when there is no time for another look.
+// Looks for completions even when the deadline is past. False when there is no time for another
+// look.
 static bool await_completion(usb_stream *stream, uint64_t deadline_ns) {
   uint64_t now_ns = stream_now_ns();
   uint64_t wait_ns = deadline_ns > now_ns ? deadline_ns - now_ns + NS_PER_US - 1 : 0;

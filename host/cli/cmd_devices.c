@@ -30,7 +30,5 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
   return cli_flush(err);
 }
 
-const cli_command devices_command = {.name = "devices",
-                                     .usage = "",
-                                     .summary = "List the boards that are plugged in",
-                                     .run = run};
+const cli_command devices_command = {
+    .name = "devices", .usage = "", .summary = "List the boards that are plugged in", .run = run};

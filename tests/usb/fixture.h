@@ -1,0 +1,21 @@
+// These tests need a board: the Python tests beside them start a virtual one.
+#pragma once
+
+#include <criterion/criterion.h>
+
+#include "support/random_model.h"
+
+typedef struct {
+  random_source random;
+  dendra_device *device;
+  dendra_model *model;
+  size_t repairs; // the driver's notes, each of which tells of a damaged line
+} fixture;
+
+// Opens the board, and loads a random model that fits its smallest shape.
+void fixture_open(fixture *self, size_t features);
+dendra_model *fixture_model(fixture *self, size_t features);
+// Requires the reference's bits for random rows.
+void fixture_check(fixture *self, size_t row_count);
+// Requires that nothing had to be sent twice.
+void fixture_close(fixture *self);
