@@ -58,12 +58,17 @@ static inline simde__m128i box_gaps(box_shape shape, const uint8_t *a, const uin
                            simde_mm_subs_epu8(box_load(b + f), box_load(a + shape.stride + f)));
 }
 
+// A bit for each feature of one vector on which the boxes do not overlap.
+static inline unsigned box_apart(box_shape shape, const uint8_t *a, const uint8_t *b, size_t f) {
+  simde__m128i overlaps = simde_mm_cmpeq_epi8(box_gaps(shape, a, b, f), simde_mm_setzero_si128());
+  return UINT16_MAX ^ (unsigned)simde_mm_movemask_epi8(overlaps);
+}
+
 // Whether the boxes overlap on all features, or with `all_but_one`, on all but one.
 static inline bool box_meets(box_shape shape, const uint8_t *a, const uint8_t *b,
                              bool all_but_one) {
   for (size_t f = 0; f < shape.stride; f += BOX_VECTOR) {
-    simde__m128i overlaps = simde_mm_cmpeq_epi8(box_gaps(shape, a, b, f), simde_mm_setzero_si128());
-    unsigned apart = UINT16_MAX ^ (unsigned)simde_mm_movemask_epi8(overlaps);
+    unsigned apart = box_apart(shape, a, b, f);
     if (!apart) continue;
     if (!all_but_one || apart & (apart - 1)) return false;
     all_but_one = false;

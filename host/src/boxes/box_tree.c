@@ -6,7 +6,8 @@
 #include "support/error.h"
 
 enum {
-  LEAF_BOXES = 16,
+  LEAF_BOXES = 32, // each is a bit of one word
+
   SPREAD_SAMPLES = 32,
   NEAREST_LEAVES = 32,
   CENTRES = 2 * CODE_MAX + 1,
@@ -122,22 +123,48 @@ void box_tree_refit(box_tree *tree, size_t index) {
   }
 }
 
-static inline bool may_match(const box_query *query, const box_set *set, size_t index) {
-  uint32_t label = set->labels[index];
-  return box_meets(set->shape, query->region, box_at(set, index), query->all_but_one) &&
-         (label == MIXED_LABELS || (label == query->label) == query->own);
+static inline bool label_suits(const box_query *query, uint32_t label) {
+  return label == MIXED_LABELS || (label == query->label) == query->own;
 }
 
-static bool search_branch(const box_tree *tree, box_query *query, branch at) {
-  if (!query->budget || !may_match(query, &tree->nodes, at.node)) return false;
-  if (!is_leaf(at))
-    return search_branch(tree, query, lower(at)) || search_branch(tree, query, upper(at));
+// A bit for each of these boxes that meets the region. The first vector rules out most of them
+// without a branch.
+static inline uint32_t meeting_boxes(const box_query *query, const box_set *set, size_t first,
+                                     size_t count) {
+  box_shape shape = set->shape;
+  const uint8_t *region = query->region, *boxes = box_at(set, first);
+  unsigned spared = query->all_but_one;
+  uint32_t found = 0;
+  for (size_t i = 0; i < count; i++) {
+    unsigned apart = box_apart(shape, region, boxes + i * box_bytes(shape), 0);
+    found |= (uint32_t)((apart & (spared ? apart - 1 : apart)) == 0) << i;
+  }
+  for (uint32_t left = shape.stride > BOX_VECTOR ? found : 0; left; left &= left - 1)
+    if (!box_meets(shape, region, boxes + __builtin_ctz(left) * box_bytes(shape), spared))
+      found ^= left & -left;
+  return found;
+}
+
+static bool search_leaf(const box_set *boxes, box_query *query, branch at) {
   query->budget--;
-  for (size_t i = at.first; i < at.first + at.count; i++) {
-    if (!may_match(query, &tree->boxes, i) || !tree->boxes.weights[i]) continue;
+  for (uint32_t left = meeting_boxes(query, boxes, at.first, at.count); left; left &= left - 1) {
+    size_t i = at.first + __builtin_ctz(left);
+    if (!boxes->weights[i] || !label_suits(query, boxes->labels[i])) continue;
     if (!query->visit) return true;
     query->visit(query->context, i);
   }
+  return false;
+}
+
+static bool search_branch(const box_tree *tree, box_query *query, branch at) {
+  if (is_leaf(at)) return search_leaf(&tree->boxes, query, at);
+  branch sides[] = {lower(at), upper(at)};
+  uint32_t met = meeting_boxes(query, &tree->nodes, sides[0].node, 2);
+  for (int turn = 0, side = query->start >= sides[1].first; turn < 2; turn++, side = !side)
+    if (met >> side & 1 && query->budget &&
+        label_suits(query, tree->nodes.labels[sides[side].node]) &&
+        search_branch(tree, query, sides[side]))
+      return true;
   return false;
 }
 

@@ -21,6 +21,7 @@ typedef struct {
   uint32_t label;
   bool own;         // finds boxes of that label, not of the others
   bool all_but_one; // a box may miss the region on one feature
+  size_t start;     // the box around which to look first
   size_t budget;    // gives up after this many leaves; 0 never does
   // Sees each box found, and the search goes on. Without it the first ends the search.
   void (*visit)(void *context, size_t index);

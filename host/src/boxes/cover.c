@@ -5,16 +5,15 @@
 
 #include "support/error.h"
 #include "support/grow.h"
-#include "support/random.h"
 
 enum {
   // A hole takes time in proportion to the rows. Where they are many and it cuts out few, they are
   // halved first, which keeps noisy tables from taking quadratic time.
   MANY_ROWS = 2048,
   POOR_YIELD = 256, // rows looked at for each one cut out
-  // Small problems are covered several times, from random seeds, and the fewest holes win.
+  // Small problems are covered several times, partly at random, and the fewest holes win.
   ATTEMPT_CELLS = 1 << 14,
-  MOST_ATTEMPTS = 32
+  MOST_ATTEMPTS = 256
 };
 
 typedef struct {
@@ -22,7 +21,6 @@ typedef struct {
   const box_set *rows;
   uint8_t *region, *hole;
   random_source random;
-  bool seeded;
   size_t cut, total;
   hole_list holes;
 } coverer;
@@ -79,11 +77,7 @@ static dendra_status cover_halves(coverer *self, box_face side, row_list own, ro
 static dendra_status cover_region(coverer *self, row_list own, row_list foreign) {
   row_list uncut = foreign;
   while (uncut.count) {
-    const uint8_t *seed =
-        self->seeded ? box_at(self->rows, uncut.rows[random_below(&self->random, uncut.count)])
-                     : NULL;
-    size_t cut =
-        hole_grow(self->plan->tools, self->region, own, foreign, uncut.count, seed, self->hole);
+    size_t cut = hole_grow(self->plan->tools, self->region, own, foreign, uncut.count, self->hole);
     TRY(record_hole(self));
     uncut.count -= cut;
     self->cut += cut;
@@ -107,7 +101,7 @@ static dendra_status keep_best_cover(coverer *self, row_list own, row_list forei
   self->total = attempts * foreign.count;
   memset(self->region + shape.stride, CODE_MAX, shape.stride);
   for (size_t attempt = 0; attempt < attempts; attempt++) {
-    self->seeded = attempt > 0;
+    self->plan->tools->random = attempt > 0 ? &self->random : NULL;
     self->holes.dendrite_count = self->holes.pair_count = 0;
     TRY(cover_region(self, own, foreign));
     if (attempt > 0 && self->holes.dendrite_count >= best->dendrite_count) continue;

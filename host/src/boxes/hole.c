@@ -47,6 +47,7 @@ typedef struct {
 typedef struct {
   histograms own, foreign;
   const uint8_t *seed; // stays inside the face
+  random_source *random;
   bool halving;
   double best_merit;
   box_face best;
@@ -80,6 +81,7 @@ static void sweep(face_search *self, size_t column, size_t place, bool upper) {
     if (own[code] && foreign_inside && (!self->seed || (code - self->seed[place]) * step > 0)) {
       double rated =
           merit(self, own_inside * self->own.weight, foreign_inside * self->foreign.weight);
+      if (self->random) rated *= random_unit(self->random);
       if (rated > self->best_merit) {
         self->best_merit = rated;
         self->best = (box_face){place, (uint8_t)(code - step)};
@@ -119,9 +121,10 @@ static void add_face(hole_tools *tools, uint8_t *hole, box_face side) {
 
 // Adds the best face until no row of the class is left. One always exists, since no foreign row has
 // the codes of one of those.
-static void close_hole(hole_tools *tools, row_list own, row_list foreign, const uint8_t *seed,
-                       uint8_t *hole) {
-  face_search search = {.seed = seed};
+static void close_hole(hole_tools *tools, row_list own, row_list foreign, uint8_t *hole) {
+  face_search search = {.random = tools->random};
+  if (search.random)
+    search.seed = box_at(tools->rows, foreign.rows[random_below(search.random, foreign.count)]);
   tools->face_count = 0;
   while (own.count) {
     search_faces(&search, tools->rows, own, foreign);
@@ -175,10 +178,10 @@ static void centre_faces(hole_tools *tools, const uint8_t *held, uint8_t *hole) 
 }
 
 size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
-                 size_t uncut, const uint8_t *seed, uint8_t *hole) {
+                 size_t uncut, uint8_t *hole) {
   const box_set *rows = tools->rows;
   box_copy(rows->shape, hole, region);
-  close_hole(tools, own, (row_list){foreign.rows, uncut}, seed, hole);
+  close_hole(tools, own, (row_list){foreign.rows, uncut}, hole);
   relax_faces(tools, region, own, hole);
 
   size_t left = uncut;

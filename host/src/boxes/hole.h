@@ -2,8 +2,9 @@
 #pragma once
 
 #include "boxes/box.h"
+#include "support/random.h"
 
-enum { SAMPLE_ROWS = 1024 }; // a face is chosen from a sample of a longer list
+enum { SAMPLE_ROWS = 1024 }; // longer lists are sampled, and must not grow at random
 
 typedef struct {
   uint32_t *rows;
@@ -22,7 +23,8 @@ typedef struct {
   uint32_t *spare; // a number for each row
   size_t *places;  // the faces that the current hole has gained
   size_t face_count;
-  uint8_t *held; // encloses the foreign rows in it
+  random_source *random; // if set, holes grow from random rows and by chance take lesser faces
+  uint8_t *held;         // encloses the foreign rows in it
 } hole_tools;
 
 // False for want of memory. Free the tools either way.
@@ -37,6 +39,6 @@ bool halving_face(const box_set *rows, row_list own, row_list foreign, box_face 
 
 // Writes a hole in the region that the rows lie in. The first `uncut` foreign rows are those that
 // no hole holds yet: it reorders them so that the ones in this hole come last, and returns how many
-// they are, at least 1. A seed, if given, is one of them; it needs lists too short to be sampled.
+// they are, at least 1.
 size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
-                 size_t uncut, const uint8_t *seed, uint8_t *hole);
+                 size_t uncut, uint8_t *hole);

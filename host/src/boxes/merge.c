@@ -13,7 +13,7 @@ enum {
   SEARCH_BYTES = 1 << 30, // of boxes to compare in a round, if the window allows
   LEAST_WINDOW = 16,      // boxes on either side, in the tree's order, among which a box looks
   TASK_BOXES = 64,        // in one parallel task
-  BERTH_LEAVES = 256,     // to search for a foreign box near a merger, as against inside it
+  BERTH_LEAVES = 64,      // to search for a foreign box near a merger, as against inside it
   WORTHWHILE_SHARE = 64,  // another round follows if one box in this many merged
   CHECKS_BETWEEN_REPORTS = 256,
   GAP_PER_BERTH = 3
@@ -109,12 +109,13 @@ static bool try_merger(merger *self, size_t a, size_t b) {
   uint32_t label = boxes->labels[a];
   box_copy(shape, hull, box_at(boxes, a));
   box_enclose(shape, hull, box_at(boxes, b));
-  if (box_tree_search(self->tree, (box_query){.region = hull, .label = label})) return false;
 
   int berth = berth_needed(boxes, a, b);
   box_widen(shape, spare, hull, berth);
-  box_query near = {.region = spare, .label = label, .budget = BERTH_LEAVES};
-  if (berth && box_tree_search(self->tree, near)) return false;
+  box_query near = {.region = spare, .label = label, .start = a, .budget = BERTH_LEAVES};
+  box_query inside = {.region = hull, .label = label, .start = a};
+  if ((berth && box_tree_search(self->tree, near)) || box_tree_search(self->tree, inside))
+    return false;
 
   int epsilon = self->options->epsilon;
   if (epsilon >= 0 && !box_is_near_rows(&self->rows, label, hull, merging_radius(epsilon), spare))
