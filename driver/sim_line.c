@@ -28,7 +28,7 @@ static dendra_status pump(transport *base, transport_traffic *traffic, uint64_t 
   sim_line *self = (sim_line *)base;
   uint64_t last = MAX(howmany(deadline_ns, CLOCK_NS), self->clocks + 1);
   self->clocks += self->plugin->run(self->machine, traffic, last - self->clocks, self->meter);
-  if (self->waveform && ferror(self->waveform))
+  if (self->waveform && (fflush(self->waveform) != 0 || ferror(self->waveform)))
     return fail(err, DENDRA_EIO, "cannot write the waveform: %s", strerror(errno));
   return DENDRA_OK;
 }

@@ -17,7 +17,7 @@ class StreamFile final : public VerilatedVcdFile {
 public:
   explicit StreamFile(FILE *stream) : stream_(stream) {}
   bool open(const std::string &) override { return true; }
-  void close() override { fflush(stream_); }
+  void close() override {}
   ssize_t write(const char *bytes, ssize_t size) override {
     fwrite(bytes, 1, size, stream_);
     return size;
@@ -83,6 +83,7 @@ struct sim_machine {
       tick(core);
       if (meter && core) read_probes(*meter);
     }
+    if (trace_) trace_->flush();
     return passed;
   }
 

@@ -43,7 +43,6 @@ static size_t carry(test_line *self, line_direction direction, uint8_t byte, uin
   if (random_unit(&self->random) < controls->error_rate[direction])
     fault = 1 + random_below(&self->random, FAULTS - 1);
 
-  if (controls->tamper) byte = controls->tamper(controls->user, direction, byte);
   if (fault == FAULT_DAMAGE) byte ^= 1 + random_below(&self->random, UINT8_MAX);
   out[0] = out[1] = fault == FAULT_ZERO ? 0 : byte;
   return fault == FAULT_LOSS || controls->mute ? 0 : fault == FAULT_DOUBLE ? 2 : 1;

@@ -23,9 +23,6 @@ typedef struct {
   size_t reset_at, unplug_at, stall_at; // after so many bytes to the board
   uint64_t stall_ns;
   bool mute;
-  // Sees each byte on its way, and returns the one to pass on.
-  uint8_t (*tamper)(void *user, line_direction direction, uint8_t byte);
-  void *user;
 
   size_t moved[DIRECTIONS], overruns; // results
 } line_controls;

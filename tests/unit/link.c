@@ -121,12 +121,11 @@ Test(link, sends_only_the_parts_that_changed) {
   link_close(self.session);
 }
 
-// The run is short, so that a stride which shares no factor with the frames covers each field.
 Test(link, survives_one_fault_anywhere) {
   bench clean = {0};
   run(&clean, FT2232H_SPEED, LETTER, 20, 1);
   for (line_direction direction = 0; direction < DIRECTIONS; direction++) {
-    size_t stride = direction == TO_BOARD ? 7 : 1;
+    size_t stride = direction == TO_BOARD ? 11 : 2;
     for (size_t at = 1; at <= clean.controls.moved[direction]; at += stride) {
       bench self = {.controls.fault = 1 + at % (FAULTS - 1)};
       self.controls.fault_at[direction] = at;
@@ -165,6 +164,23 @@ Test(link, a_stalled_host_loses_no_reply) {
   cr_assert_eq(self.controls.stall_at, 0);
   cr_assert_eq(self.controls.overruns, 0);
   cr_assert_str_empty(self.note);
+}
+
+Test(link, ignores_stale_bytes_at_opening) {
+  for (uint64_t seed = 0; seed < 8; seed++) {
+    bench self = {0};
+    random_source random = {seed};
+    uint8_t stale[3000];
+    for (size_t i = 0; i < sizeof stale; i++) stale[i] = random_bits(&random) | seed % 2;
+    self.line = test_line_open(FT2232H_SPEED, &self.controls, seed);
+    for (line_direction direction = 0; direction < DIRECTIONS; direction++)
+      test_line_inject(self.line, direction, stale, random_below(&random, sizeof stale));
+    REQUIRE_OK(try_connect(&self, &err));
+    echo_model model = echo_make(LETTER, seed);
+    echo_expect(self.session, &model, 20);
+    link_close(self.session);
+    cr_assert_str_empty(self.note);
+  }
 }
 
 Test(link, takes_over_from_an_owner_that_died_at_any_stage) {

@@ -146,6 +146,7 @@ static bool take_answers(window *self, const reply_frame *reply) {
   if (lost_answers || reply->size > transfer->answer_bytes - transfer->received) return false;
   memcpy(transfer->answers + transfer->received, reply->payload, reply->size);
   transfer->received += reply->size;
+  if (transfer->received >= transfer->answer_size) transfer->hopeful = true;
   if (reply->size && transfer->hopeful) channel->port.waited_ns = 0;
   return true;
 }

@@ -27,10 +27,10 @@ typedef struct {
 
 typedef struct {
   link_bytes data;
-  uint8_t *answers; // NULL when the data are weights
-  size_t answer_bytes;
-  bool hopeful;    // bytes that the FPGA accepts count as progress, though no answer follows
-  size_t received; // result, also after a break or a failure
+  uint8_t *answers;                 // NULL when the data are weights
+  size_t answer_size, answer_bytes; // of one, and of all
+  bool hopeful;                     // bytes that move count as progress; a whole answer makes it so
+  size_t received;                  // result, also after a break or a failure
 } link_transfer;
 
 // The channel starts broken.

@@ -113,13 +113,13 @@ static dendra_status replace_part(program_part *part, link_bytes wanted, dendra_
 }
 
 dendra_status link_load(link_session *session, link_program program, dendra_error *err) {
-  const link_bytes wanted[PARTS] = {[WEIGHTS] = program.weights, [MODE] = program.mode};
-  bool changed = false;
-  for (size_t i = 0; i < PARTS; i++) {
-    changed = changed || !holds(&session->parts[i], wanted[i]);
-    if (changed) TRY(replace_part(&session->parts[i], wanted[i], err));
+  program_part *weights = &session->parts[WEIGHTS], *mode = &session->parts[MODE];
+  bool new_weights = !holds(weights, program.weights);
+  if (new_weights || !holds(mode, program.mode)) {
+    TRY(replace_part(mode, program.mode, err));
+    if (new_weights) TRY(replace_part(weights, program.weights, err));
+    channel_trust_engine(&session->channel);
   }
-  if (changed) channel_trust_engine(&session->channel);
   count_progress(session);
   return make_ready(session, err);
 }
@@ -129,6 +129,7 @@ static dendra_status send_burst(link_session *session, link_job *job, dendra_err
   link_transfer transfer = {
       .data = {job->rows + job->answered * job->row_size, count * job->row_size},
       .answers = job->answers + job->answered * job->answer_size,
+      .answer_size = job->answer_size,
       .answer_bytes = count * job->answer_size,
       .hopeful = session->fruitless <= FRUITLESS_MAX};
   dendra_status status = channel_transfer(&session->channel, &transfer, err);
