@@ -1,0 +1,27 @@
+# The Python package, ready to import from build/python. Wheels take its compiled parts.
+
+PACKAGE := $(BUILD)/python/dendra
+PYTHON_INCLUDE ?= $(shell python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')
+BINDING_SOURCES := $(wildcard host/python/*.c)
+$(BUILD)/obj/host/python/%.o: C_FLAGS += -isystem $(PYTHON_INCLUDE)
+tidy/host/python/%.c: C_FLAGS += -isystem $(PYTHON_INCLUDE)
+
+.PHONY: python
+python: $(PACKAGE)/_native.abi3.so ## build the Python package in build/python
+python: $(patsubst host/python/dendra/%,$(PACKAGE)/%,$(wildcard host/python/dendra/*.py))
+python: $(patsubst %,$(PACKAGE)/sim/%.so,$(DESIGNS))
+
+$(PACKAGE)/_native.abi3.so: $(call objects,obj,$(BINDING_SOURCES)) $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@mkdir -p $(@D)
+	@$(CC) -shared -Wl,-Bsymbolic $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+$(PACKAGE)/%.py: host/python/dendra/%.py
+	@install -D -m 644 $< $@
+
+$(PACKAGE)/sim/%.so: $(BUILD)/sim/%.so
+	@install -D $< $@
+
+TESTS += test-python
+test-python: python $(BUILD)/dendra
+	PYTHONPATH=$(BUILD)/python $(PYTHON) -m pytest -q tests/python $(if $(FILTER),-k '$(FILTER)')
