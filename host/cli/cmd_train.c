@@ -7,6 +7,7 @@
 #include "cli.h"
 
 enum { MOST_EPSILON = 255, MOST_EPOCHS = 1000000 };
+static const double most_reject = 0.99;
 
 static const char *output, *method, *label, *pairs, *board, *reject, *epsilon, *leaves, *shape,
     *epochs, *decay, *seed, *threads;
@@ -66,7 +67,7 @@ static dendra_train_options read_options(void) {
   if (method) train.method = method;
   if (epsilon) train.epsilon = (int)cli_integer("--epsilon", epsilon, 0, MOST_EPSILON, 0);
   if (reject && !strcmp(reject, "off")) train.reject = DENDRA_REJECT_OFF;
-  else train.reject = cli_real("--reject", reject, 0, 1, train.reject);
+  else train.reject = cli_real("--reject", reject, 0, most_reject, train.reject);
   train.board = board;
   train.shape = shape;
   train.pairs = cli_integer("--pairs", pairs, 1, DENDRA_MAX_PAIRS, train.pairs);
@@ -91,8 +92,9 @@ static dendra_status check_output(dendra_error *err) {
 static void report(const dendra_model *model, size_t rows) {
   dendra_model_info info = dendra_model_get_info(model);
   bool tree = info.engine == DENDRA_ENGINE_TREE;
-  cli_note("wrote %s (%s; rows %zu, features %zu, classes %zu, %s %zu)", output, info.method, rows,
-           info.features, info.classes, tree ? "nodes" : "pairs", tree ? info.nodes : info.pairs);
+  cli_note("wrote %s (%s; label '%.60s', rows %zu, features %zu, classes %zu, %s %zu)", output,
+           info.method, info.label, rows, info.features, info.classes, tree ? "nodes" : "pairs",
+           tree ? info.nodes : info.pairs);
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {

@@ -9,7 +9,7 @@ tidy/host/python/%.c: C_FLAGS += -isystem $(PYTHON_INCLUDE)
 .PHONY: python
 python: $(PACKAGE)/_native.abi3.so ## build the Python package in build/python
 python: $(patsubst host/python/dendra/%,$(PACKAGE)/%,$(wildcard host/python/dendra/*.py))
-python: $(patsubst %,$(PACKAGE)/sim/%.so,$(DESIGNS))
+python: $(DESIGNS:%=$(PACKAGE)/sim/%.so)
 
 $(PACKAGE)/_native.abi3.so: $(call objects,obj,$(BINDING_SOURCES)) $(LIBRARY_OBJECTS)
 	@echo "LD $@"

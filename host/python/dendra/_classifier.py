@@ -144,7 +144,9 @@ class DendraClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """A fitted classifier from any model file; `parameters` may choose its device."""
         runner = Runner(_native.load(os.fsencode(path)))
         method = _native.method(runner.model)
-        loaded = cls(**parameters) if method == "typed" else cls(**{"method": method} | parameters)
+        if method != "typed":
+            parameters.setdefault("method", method)
+        loaded = cls(**parameters)
         loaded._runner = runner
         loaded.classes_ = _labels(runner.classes)
         loaded.n_features_in_ = len(runner.features)

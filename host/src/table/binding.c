@@ -93,8 +93,8 @@ static dendra_status bind_features(binding *b, const source *input, dendra_error
   if (b->shape.has_header && !has_default_names(b))
     return names_refuse(columns, b->names[unmatched], b->columns[unmatched], err);
   TRY(bind_by_position(b, err));
-  monitor_note(&input->monitor, "%s: %s, so the features are taken in order", input->name,
-               b->shape.has_header ? "the model has no column names" : "no header");
+  source_note(input, "%s, so the features are taken in order",
+              b->shape.has_header ? "the model has no column names" : "no header");
   return DENDRA_OK;
 }
 

@@ -4,20 +4,20 @@
 #include <string.h>
 
 #include "support/error.h"
-#include "table/draft.h"
+#include "table/sheet.h"
 
 // The fewest rows that make a pattern more than chance.
 enum { ROWS_COUNTED_FROM_ONE = 8, ROWS_COUNTED_FROM_ANYWHERE = 32, ROWS_OF_UNIQUE_NAMES = 8 };
-enum { MANY_CATEGORIES = 256 };
+enum { FEW_CATEGORIES = 20, MANY_CATEGORIES = 256 };
 
-void draft_free_column(draft_column *column) {
+void sheet_free_column(sheet_column *column) {
   free(column->first_word);
   free(column->first_ambiguous);
   words_free(&column->categories);
 }
 
-dendra_status draft_settle_kinds(draft *d, dendra_error *err) {
-  for (draft_column *c = d->columns; c < d->columns + d->column_count; c++) {
+dendra_status sheet_settle_kinds(sheet *s, dendra_error *err) {
+  for (sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
     bool placeholder_among_measurements = c->has_fractions && !c->words_differ;
     c->holds_words = c->words > c->numbers && !placeholder_among_measurements;
     if (c->holds_words) continue;
@@ -43,75 +43,97 @@ static int by_value(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
-static bool are_all_distinct(const draft *d, size_t column, double *scratch) {
-  for (size_t row = 0; row < d->row_count; row++) scratch[row] = *draft_value(d, row, column);
-  qsort(scratch, d->row_count, sizeof *scratch, by_value);
-  for (size_t row = 1; row < d->row_count; row++)
+static bool are_all_distinct(const sheet *s, size_t column, double *scratch) {
+  for (size_t row = 0; row < s->row_count; row++) scratch[row] = *sheet_value(s, row, column);
+  qsort(scratch, s->row_count, sizeof *scratch, by_value);
+  for (size_t row = 1; row < s->row_count; row++)
     if (scratch[row] == scratch[row - 1]) return false;
   return true;
 }
 
-static bool holds_row_numbers(const draft *d, size_t column, double *scratch) {
-  const draft_column *c = &d->columns[column];
+static bool holds_row_numbers(const sheet *s, size_t column, double *scratch) {
+  const sheet_column *c = &s->columns[column];
   if (c->holds_words || c->has_fractions || c->missing) return false;
   bool from_one = c->first_value == 0 || c->first_value == 1;
   size_t enough = from_one ? ROWS_COUNTED_FROM_ONE : ROWS_COUNTED_FROM_ANYWHERE;
-  if (c->counts_rows && d->row_count >= enough) return true;
-  return is_named_like_an_id(c->name) && are_all_distinct(d, column, scratch);
+  if (c->counts_rows && s->row_count >= enough) return true;
+  return is_named_like_an_id(c->name) && are_all_distinct(s, column, scratch);
 }
 
-static bool holds_unique_names(const draft_column *c) {
+static bool holds_unique_names(const sheet_column *c) {
   size_t cells = c->words + c->numbers, distinct = c->categories.count;
   if (distinct > MANY_CATEGORIES) return 2 * distinct > cells;
   bool long_enough = cells >= ROWS_OF_UNIQUE_NAMES || is_named_like_an_id(c->name);
   return long_enough && 10 * distinct >= 9 * cells;
 }
 
-static const char *reason_to_drop(const draft *d, size_t column, double *scratch) {
-  if (d->columns[column].missing == d->row_count) return "it is empty";
-  if (holds_row_numbers(d, column, scratch)) return "it numbers the rows";
-  return holds_unique_names(&d->columns[column]) ? "its words hardly ever repeat" : NULL;
+static const char *reason_to_drop(const sheet *s, size_t column, double *scratch) {
+  if (s->columns[column].missing == s->row_count) return "it is empty";
+  if (holds_row_numbers(s, column, scratch)) return "it numbers the rows";
+  return holds_unique_names(&s->columns[column]) ? "its words hardly ever repeat" : NULL;
 }
 
-static bool varies(const draft *d, size_t column) {
+static bool varies(const sheet *s, size_t column) {
   double first = NAN;
-  for (size_t row = 0; row < d->row_count; row++) {
-    double value = *draft_value(d, row, column);
+  for (size_t row = 0; row < s->row_count; row++) {
+    double value = *sheet_value(s, row, column);
     if (isnan(first)) first = value;
     if (islessgreater(value, first)) return true;
   }
   return false;
 }
 
-static void remove_dropped(draft *d, const source *input) {
+static void remove_dropped(sheet *s, const source *input) {
   size_t kept = 0;
-  for (size_t row = 0; row < d->row_count; row++)
-    for (size_t i = 0; i < d->column_count; i++)
-      if (!d->columns[i].dropped) d->values[kept++] = *draft_value(d, row, i);
+  for (size_t row = 0; row < s->row_count; row++)
+    for (size_t i = 0; i < s->column_count; i++)
+      if (!s->columns[i].dropped) s->values[kept++] = *sheet_value(s, row, i);
   kept = 0;
-  for (draft_column *c = d->columns; c < d->columns + d->column_count; c++) {
+  for (sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
     if (c->dropped) {
-      monitor_note(&input->monitor, "%s: not learning from column '%.60s': %s", input->name,
-                   c->name, c->dropped);
-      draft_free_column(c);
+      source_note(input, "not learning from column '%.60s': %s", c->name, c->dropped);
+      sheet_free_column(c);
     } else {
-      d->columns[kept++] = *c;
+      s->columns[kept++] = *c;
     }
   }
-  d->column_count = kept;
+  s->column_count = kept;
 }
 
-dendra_status draft_drop_columns(draft *d, const source *input, dendra_error *err) {
-  double *scratch = calloc(d->row_count, sizeof *scratch);
+dendra_status sheet_drop_columns(sheet *s, const source *input, dendra_error *err) {
+  double *scratch = calloc(s->row_count, sizeof *scratch);
   if (!scratch) return fail_memory(err);
   bool any_dropped = false, any_left = false;
-  for (size_t i = 0; i < d->column_count; i++) {
-    d->columns[i].dropped = reason_to_drop(d, i, scratch);
-    if (d->columns[i].dropped) any_dropped = true;
-    else any_left = any_left || varies(d, i);
+  for (size_t i = 0; i < s->column_count; i++) {
+    s->columns[i].dropped = reason_to_drop(s, i, scratch);
+    if (s->columns[i].dropped) any_dropped = true;
+    else any_left = any_left || varies(s, i);
   }
   free(scratch);
   // Where nothing else varies, a column that counts is the measurement.
-  if (any_dropped && any_left) remove_dropped(d, input);
+  if (any_dropped && any_left) remove_dropped(s, input);
   return DENDRA_OK;
+}
+
+// Such a class is most often a slip of the keyboard.
+static void note_lone_classes(const sheet *s, const source *input) {
+  size_t rows[DENDRA_MAX_CLASSES] = {0}, lone = 0;
+  const char *example = NULL;
+  for (size_t row = 0; row < s->row_count; row++) rows[s->labels[row]]++;
+  for (size_t i = 0; i < s->classes.count; i++) {
+    if (rows[i] == 1 && !lone++) example = s->classes.words[i];
+  }
+  if (lone) source_note(input, "classes with only one row: %zu, such as '%.60s'", lone, example);
+}
+
+void sheet_note_findings(const sheet *s, const source *input) {
+  size_t missing = 0;
+  for (const sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
+    missing += c->missing;
+    if (c->holds_words && (c->categories.count > FEW_CATEGORIES || c->numbers))
+      source_note(input, "column '%.60s' is read as %zu categories, such as '%.60s'", c->name,
+                  c->categories.count, c->first_word);
+  }
+  if (missing) source_note(input, "missing values: %zu", missing);
+  note_lone_classes(s, input);
 }

@@ -101,8 +101,7 @@ dendra_status layout_settle(layout *l, source *input, name_list expected, bool e
   measure_width(l, &top);
   TRY(name_columns(l, &top, err));
   TRY(settle_marks(l, err));
-  if (top.row)
-    monitor_note(&input->monitor, "%s: skipped the title above line %zu", input->name, row->line);
+  if (top.row) source_note(input, "skipped the title above line %zu", row->line);
   input->unread = top.exists ? row->after : row->start;
   input->unread.empty_rows = 0;
   return DENDRA_OK;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "support/error.h"
-#include "table/draft.h"
+#include "table/sheet.h"
 
 typedef struct {
   char *word;
@@ -42,19 +42,19 @@ static void sort_words(workspace *w, word_set *set) {
 }
 
 // Labels that are numbers come first, by value.
-static void order_classes(draft *d, workspace *w) {
-  list_words(w, &d->classes);
-  for (ranked_word *c = w->ranked; c < w->ranked + d->classes.count; c++)
+static void order_classes(sheet *s, workspace *w) {
+  list_words(w, &s->classes);
+  for (ranked_word *c = w->ranked; c < w->ranked + s->classes.count; c++)
     if (cell_read(c->word, MARK_POINT, &c->rank) != CELL_NUMBER) c->rank = INFINITY;
-  sort_words(w, &d->classes);
-  for (size_t row = 0; row < d->row_count; row++) d->labels[row] = w->new_index[d->labels[row]];
+  sort_words(w, &s->classes);
+  for (size_t row = 0; row < s->row_count; row++) s->labels[row] = w->new_index[s->labels[row]];
 }
 
-static void group_rows(const draft *d, workspace *w) {
+static void group_rows(const sheet *s, workspace *w) {
   size_t next[DENDRA_MAX_CLASSES + 1] = {0};
-  for (size_t row = 0; row < d->row_count; row++) next[d->labels[row] + 1]++;
-  for (size_t i = 1; i < d->classes.count; i++) next[i] += next[i - 1];
-  for (size_t row = 0; row < d->row_count; row++) w->rows_by_class[next[d->labels[row]]++] = row;
+  for (size_t row = 0; row < s->row_count; row++) next[s->labels[row] + 1]++;
+  for (size_t i = 1; i < s->classes.count; i++) next[i] += next[i - 1];
+  for (size_t row = 0; row < s->row_count; row++) w->rows_by_class[next[s->labels[row]]++] = row;
 }
 
 static void count_row(ranked_word *word, size_t class_index) {
@@ -67,32 +67,32 @@ static void count_row(ranked_word *word, size_t class_index) {
   word->share = (double)word->best_run / (double)++word->rows;
 }
 
-static void order_categories(draft *d, size_t column, workspace *w) {
-  list_words(w, &d->columns[column].categories);
-  for (size_t i = 0; i < d->row_count; i++) {
+static void order_categories(sheet *s, size_t column, workspace *w) {
+  list_words(w, &s->columns[column].categories);
+  for (size_t i = 0; i < s->row_count; i++) {
     size_t row = w->rows_by_class[i];
-    double value = *draft_value(d, row, column);
-    if (!isnan(value)) count_row(&w->ranked[(size_t)value], d->labels[row]);
+    double value = *sheet_value(s, row, column);
+    if (!isnan(value)) count_row(&w->ranked[(size_t)value], s->labels[row]);
   }
-  sort_words(w, &d->columns[column].categories);
-  for (size_t row = 0; row < d->row_count; row++) {
-    double *value = draft_value(d, row, column);
+  sort_words(w, &s->columns[column].categories);
+  for (size_t row = 0; row < s->row_count; row++) {
+    double *value = sheet_value(s, row, column);
     if (!isnan(*value)) *value = (double)w->new_index[(size_t)*value];
   }
 }
 
-dendra_status draft_order_words(draft *d, dendra_error *err) {
-  size_t most = d->classes.count;
-  for (size_t i = 0; i < d->column_count; i++)
-    if (d->columns[i].categories.count > most) most = d->columns[i].categories.count;
+dendra_status sheet_order_words(sheet *s, dendra_error *err) {
+  size_t most = s->classes.count;
+  for (size_t i = 0; i < s->column_count; i++)
+    if (s->columns[i].categories.count > most) most = s->columns[i].categories.count;
   workspace w = {calloc(most, sizeof *w.ranked), calloc(most, sizeof *w.new_index),
-                 calloc(d->row_count, sizeof *w.rows_by_class)};
+                 calloc(s->row_count, sizeof *w.rows_by_class)};
   bool allocated = w.ranked && w.new_index && w.rows_by_class;
   if (allocated) {
-    order_classes(d, &w);
-    group_rows(d, &w);
-    for (size_t i = 0; i < d->column_count; i++)
-      if (d->columns[i].holds_words) order_categories(d, i, &w);
+    order_classes(s, &w);
+    group_rows(s, &w);
+    for (size_t i = 0; i < s->column_count; i++)
+      if (s->columns[i].holds_words) order_categories(s, i, &w);
   }
   free(w.ranked);
   free(w.new_index);

@@ -4,7 +4,7 @@
 
 #include "support/error.h"
 #include "support/grow.h"
-#include "table/draft.h"
+#include "table/sheet.h"
 #include "table/table.h"
 
 enum { BLOCK_BYTES = 1 << 20, FEW_CLASSES = 20 };
@@ -15,7 +15,7 @@ typedef struct {
   layout shape;
   splitter split;
   word_buffer word;
-  draft table;
+  sheet table;
   size_t label;
   size_t unlabelled;
 } reading;
@@ -46,19 +46,19 @@ static dendra_status choose_label(reading *r, const bool *ignored, dendra_error 
 }
 
 static dendra_status list_features(reading *r, bool *ignored, dendra_error *err) {
-  draft *d = &r->table;
+  sheet *s = &r->table;
   for (size_t i = 0; i < r->options.ignore_count; i++)
     TRY(mark_ignored(layout_names(&r->shape), r->options.ignore[i], ignored, err));
   TRY(choose_label(r, ignored, err));
   for (size_t i = r->shape.has_index; i < r->shape.width; i++)
     if (i != r->label && !ignored[i])
-      d->columns[d->column_count++] =
-          (draft_column){.name = r->shape.names[i], .position = i, .counts_rows = true};
-  if (!d->column_count)
+      s->columns[s->column_count++] =
+          (sheet_column){.name = r->shape.names[i], .position = i, .counts_rows = true};
+  if (!s->column_count)
     return fail(err, DENDRA_EFORMAT, "training needs a column of features beside the label '%.60s'",
                 r->shape.names[r->label]);
-  if (d->column_count > DENDRA_MAX_FEATURES)
-    return fail(err, DENDRA_ELIMIT, "%zu features are past the limit of %d", d->column_count,
+  if (s->column_count > DENDRA_MAX_FEATURES)
+    return fail(err, DENDRA_ELIMIT, "%zu features are past the limit of %d", s->column_count,
                 DENDRA_MAX_FEATURES);
   return DENDRA_OK;
 }
@@ -97,7 +97,7 @@ static dendra_status keep_first(const reading *r, const char *cell, char **first
   return *first ? DENDRA_OK : fail_memory(err);
 }
 
-static dendra_status take_number(const reading *r, draft_column *c, double *value,
+static dendra_status take_number(const reading *r, sheet_column *c, double *value,
                                  dendra_error *err) {
   const char *cell = record_cell(&r->split.row, c->position);
   cell_kind kind = cell_read(cell, r->shape.marks[c->position], value);
@@ -118,19 +118,19 @@ static dendra_status take_number(const reading *r, draft_column *c, double *valu
 }
 
 static dendra_status take_row(reading *r, dendra_error *err) {
-  draft *d = &r->table;
+  sheet *s = &r->table;
   size_t label;
-  TRY(add_word(r, &d->classes, r->label, &label, err));
-  if (d->classes.count > DENDRA_MAX_CLASSES)
+  TRY(add_word(r, &s->classes, r->label, &label, err));
+  if (s->classes.count > DENDRA_MAX_CLASSES)
     return fail(err, DENDRA_ELIMIT,
                 "line %zu: column '%.60s' has more classes than the limit of %d; is it the label?",
                 r->split.row.line, r->shape.names[r->label], DENDRA_MAX_CLASSES);
-  if (!GROW(d->labels, d->label_room, d->row_count + 1) ||
-      !GROW(d->values, d->value_room, (d->row_count + 1) * d->column_count))
+  if (!GROW(s->labels, s->label_room, s->row_count + 1) ||
+      !GROW(s->values, s->value_room, (s->row_count + 1) * s->column_count))
     return fail_memory(err);
-  for (size_t i = 0; i < d->column_count; i++)
-    TRY(take_number(r, &d->columns[i], draft_value(d, d->row_count, i), err));
-  d->labels[d->row_count++] = (uint32_t)label;
+  for (size_t i = 0; i < s->column_count; i++)
+    TRY(take_number(r, &s->columns[i], sheet_value(s, s->row_count, i), err));
+  s->labels[s->row_count++] = (uint32_t)label;
   return DENDRA_OK;
 }
 
@@ -154,10 +154,10 @@ static dendra_status take_numbers(reading *r, dendra_error *err) {
 
 static dendra_status take_row_words(reading *r, size_t row, dendra_error *err) {
   for (size_t i = 0, index; i < r->table.column_count; i++) {
-    draft_column *c = &r->table.columns[i];
+    sheet_column *c = &r->table.columns[i];
     if (!c->holds_words || cell_is_missing(record_cell(&r->split.row, c->position))) continue;
     TRY(add_word(r, &c->categories, c->position, &index, err));
-    *draft_value(&r->table, row, i) = (double)index;
+    *sheet_value(&r->table, row, i) = (double)index;
   }
   return DENDRA_OK;
 }
@@ -192,43 +192,32 @@ static dendra_status check_classes(const reading *r, dendra_error *err) {
 }
 
 static void note_findings(const reading *r) {
-  const dendra_monitor *monitor = &r->input.monitor;
-  const char *name = r->input.name;
-  size_t missing = 0;
   if (!r->shape.has_header)
-    monitor_note(monitor, "%s: no header, so the columns are column1, column2 and so on", name);
-  for (size_t i = 0; i < r->table.column_count; i++) {
-    const draft_column *c = &r->table.columns[i];
-    missing += c->missing;
-    if (c->holds_words && (c->categories.count > FEW_CLASSES || c->numbers))
-      monitor_note(monitor, "%s: column '%.60s' is read as %zu categories, such as '%.60s'", name,
-                   c->name, c->categories.count, c->first_word);
-  }
-  if (missing) monitor_note(monitor, "%s: missing values: %zu", name, missing);
-  if (r->unlabelled)
-    monitor_note(monitor, "%s: rows skipped for having no label: %zu", name, r->unlabelled);
+    source_note(&r->input, "no header, so the columns are column1, column2 and so on");
+  sheet_note_findings(&r->table, &r->input);
+  if (r->unlabelled) source_note(&r->input, "rows skipped for having no label: %zu", r->unlabelled);
 }
 
-static dendra_status wrap_draft(draft *d, dendra_table **out, dendra_error *err) {
-  const char **names = calloc(d->column_count, sizeof *names);
+static dendra_status wrap_sheet(sheet *s, dendra_table **out, dendra_error *err) {
+  const char **names = calloc(s->column_count, sizeof *names);
   if (!names) return fail_memory(err);
-  for (size_t i = 0; i < d->column_count; i++) names[i] = d->columns[i].name;
-  dendra_rows rows = {d->values, DENDRA_DOUBLES, d->row_count, d->column_count, 0, 0};
-  dendra_status status = dendra_table_wrap(&rows, names, d->labels, (const char **)d->classes.words,
-                                           d->classes.count, out, err);
+  for (size_t i = 0; i < s->column_count; i++) names[i] = s->columns[i].name;
+  dendra_rows rows = {s->values, DENDRA_DOUBLES, s->row_count, s->column_count, 0, 0};
+  dendra_status status = dendra_table_wrap(&rows, names, s->labels, (const char **)s->classes.words,
+                                           s->classes.count, out, err);
   free(names);
   return status == DENDRA_EINVAL ? DENDRA_EFORMAT : status;
 }
 
 static dendra_status hand_over(reading *r, dendra_table **out, dendra_error *err) {
-  draft *d = &r->table;
-  TRY(wrap_draft(d, out, err));
+  sheet *s = &r->table;
+  TRY(wrap_sheet(s, out, err));
   dendra_table *table = *out;
-  table->values = d->values;
-  d->values = NULL;
-  for (size_t i = 0; i < d->column_count; i++) {
-    table->columns[i].category_count = d->columns[i].categories.count;
-    table->columns[i].categories = words_take(&d->columns[i].categories);
+  table->values = s->values;
+  s->values = NULL;
+  for (size_t i = 0; i < s->column_count; i++) {
+    table->columns[i].category_count = s->columns[i].categories.count;
+    table->columns[i].categories = words_take(&s->columns[i].categories);
   }
   TRY(words_check(r->shape.names[r->label], err));
   table->label_name = strdup(r->shape.names[r->label]);
@@ -244,12 +233,12 @@ static dendra_status read_table(reading *r, const char *path, dendra_table **out
   size_t data_offset = (size_t)(r->input.unread.at - r->input.bytes);
   size_t data_line = r->input.unread.line;
   TRY(take_numbers(r, err));
-  TRY(draft_settle_kinds(&r->table, err));
+  TRY(sheet_settle_kinds(&r->table, err));
   TRY(check_classes(r, err));
   cursor again = {r->input.bytes + data_offset, r->input.unread.end, true, data_line, 0};
   TRY(take_words(r, again, err));
-  TRY(draft_drop_columns(&r->table, &r->input, err));
-  TRY(draft_order_words(&r->table, err));
+  TRY(sheet_drop_columns(&r->table, &r->input, err));
+  TRY(sheet_order_words(&r->table, err));
   note_findings(r);
   return hand_over(r, out, err);
 }
@@ -263,7 +252,7 @@ dendra_status dendra_table_read(const char *path, const dendra_table_options *op
     dendra_table_free(*out);
     *out = NULL;
   }
-  for (size_t i = 0; i < r.table.column_count; i++) draft_free_column(&r.table.columns[i]);
+  for (size_t i = 0; i < r.table.column_count; i++) sheet_free_column(&r.table.columns[i]);
   free(r.table.columns);
   free(r.table.values);
   free(r.table.labels);

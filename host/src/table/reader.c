@@ -140,14 +140,11 @@ static dendra_status parse_round(dendra_reader *reader, unsigned most, dendra_er
 
 static void note_oddities(dendra_reader *reader) {
   source *input = &reader->input;
-  if (reader->odd.missing)
-    monitor_note(&input->monitor, "%s: missing values: %zu", input->name, reader->odd.missing);
+  if (reader->odd.missing) source_note(input, "missing values: %zu", reader->odd.missing);
   if (reader->odd.unknown_words)
-    monitor_note(&input->monitor, "%s: words that the model does not know: %zu", input->name,
-                 reader->odd.unknown_words);
+    source_note(input, "words that the model does not know: %zu", reader->odd.unknown_words);
   if (input->unread.empty_rows)
-    monitor_note(&input->monitor, "%s: rows skipped for having only separators: %zu", input->name,
-                 input->unread.empty_rows);
+    source_note(input, "rows skipped for having only separators: %zu", input->unread.empty_rows);
   reader->odd = (oddities){0};
   input->unread.empty_rows = 0;
 }

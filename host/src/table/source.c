@@ -7,6 +7,7 @@
 
 #include "support/error.h"
 #include "support/grow.h"
+#include "support/text.h"
 
 enum { CANCEL_CHECK_MS = 100 };
 
@@ -58,6 +59,15 @@ dendra_status source_read(source *s, size_t wanted, dendra_error *err) {
     s->unread.final = count == 0;
   }
   return DENDRA_OK;
+}
+
+void source_note(const source *s, const char *format, ...) {
+  dendra_error line;
+  va_list args;
+  va_start(args, format);
+  text_vformat(line.message, sizeof line.message, format, args);
+  va_end(args);
+  monitor_note(&s->monitor, "%s: %s", s->name, line.message);
 }
 
 dendra_status source_blame(const source *s, dendra_status status, dendra_error *err) {

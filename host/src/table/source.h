@@ -28,6 +28,8 @@ dendra_status source_open(source *s, const char *path, dendra_monitor monitor, d
 // Waits for one more byte or the end, then takes up to `wanted` of those that are ready.
 // Only s->unread stays valid.
 dendra_status source_read(source *s, size_t wanted, dendra_error *err);
+// A note for the user, after the source's name.
+__attribute__((format(printf, 2, 3))) void source_note(const source *s, const char *format, ...);
 // Puts the source's name before the message of a failure.
 dendra_status source_blame(const source *s, dendra_status status, dendra_error *err);
 void source_close(source *s);

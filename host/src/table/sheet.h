@@ -15,27 +15,29 @@ typedef struct {
   bool holds_words;
   word_set categories;
   const char *dropped; // the reason
-} draft_column;
+} sheet_column;
 
 typedef struct {
-  draft_column *columns;
+  sheet_column *columns;
   size_t column_count;
   double *values; // row by row
   uint32_t *labels;
   size_t row_count, value_room, label_room;
   word_set classes;
-} draft;
+} sheet;
 
-static inline double *draft_value(const draft *d, size_t row, size_t column) {
-  return &d->values[row * d->column_count + column];
+static inline double *sheet_value(const sheet *s, size_t row, size_t column) {
+  return &s->values[row * s->column_count + column];
 }
 
 // columns.c
 // Sets holds_words where it should be, or refuses a stray word among numbers.
-dendra_status draft_settle_kinds(draft *d, dendra_error *err);
+dendra_status sheet_settle_kinds(sheet *s, dendra_error *err);
 // Removes the columns that hold nothing to learn, with a note for each.
-dendra_status draft_drop_columns(draft *d, const source *input, dendra_error *err);
-void draft_free_column(draft_column *column);
+dendra_status sheet_drop_columns(sheet *s, const source *input, dendra_error *err);
+// Tells the user what they might not expect: gaps, doubtful categories and classes of one row.
+void sheet_note_findings(const sheet *s, const source *input);
+void sheet_free_column(sheet_column *column);
 
 // order.c: renumbers classes and categories, so that neither depends on the order of the rows.
-dendra_status draft_order_words(draft *d, dendra_error *err);
+dendra_status sheet_order_words(sheet *s, dendra_error *err);

@@ -1,0 +1,300 @@
+"""Tables as people have them give the clean file's answers, or a message that names the cause."""
+
+import csv
+import io
+import json
+import random
+
+import pandas as pd
+import pytest
+
+QUICK = ("--epochs", 3, "--pairs", 64, "--threads", 1)
+
+
+def write(rows, delimiter=",", lineterminator="\n", **keywords):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=lineterminator, **keywords).writerows(rows)
+    return text.getvalue()
+
+
+def each_cell(rows, change):
+    return [[change(cell) for cell in row] for row in rows]
+
+
+def frame(rows):
+    return pd.read_csv(io.StringIO(write(rows)))
+
+
+def as_r_writes(rows, separator, corner):
+    quoted = each_cell(rows, lambda cell: cell if cell[0].isdigit() else f'"{cell}"')
+    lines = [corner + quoted[0], *([f'"{7 * i}"', *row] for i, row in enumerate(quoted[1:]))]
+    return "".join(separator.join(line) + "\n" for line in lines)
+
+
+def with_column(rows, name, value):
+    return write([[name, *rows[0]], *([value(i), *row] for i, row in enumerate(rows[1:]))])
+
+
+def decimal_commas(rows):
+    return each_cell(rows, lambda cell: cell.replace(".", ","))
+
+
+FORMS = {
+    "tabs": lambda rows: write(rows, "\t"),
+    "semicolons": lambda rows: write(rows, ";"),
+    "bars": lambda rows: write(rows, "|"),
+    "aligned with spaces": lambda rows: "".join("   ".join(row) + "\n" for row in rows),
+    "decimal commas": lambda rows: write(decimal_commas(rows), ";"),
+    "decimal commas and tabs": lambda rows: write(decimal_commas(rows), "\t"),
+    "quoted decimal commas": lambda rows: write(decimal_commas(rows)),
+    "decimal commas and no header": lambda rows: write(decimal_commas(rows[1:]), ";"),
+    "byte-order mark": lambda rows: "\ufeff" + write(rows, quoting=csv.QUOTE_ALL),
+    "CRLF": lambda rows: write(rows, lineterminator="\r\n"),
+    "CR": lambda rows: write(rows, lineterminator="\r"),
+    "no last line end": lambda rows: write(rows).rstrip(),
+    "quotes": lambda rows: write(rows, quoting=csv.QUOTE_ALL),
+    "spaces": lambda rows: write(each_cell(rows, lambda cell: f"  {cell} ")),
+    "tabs after commas": lambda rows: write(rows).replace(",", ",\t"),
+    "blank lines": lambda rows: "\n \n" + write(rows, lineterminator="\n\n"),
+    "rows of separators": lambda rows: write(rows) + ",,,,\n,,,,\n",
+    "trailing separators": lambda rows: write([*row, ""] for row in rows),
+    "trailing separators in the data": lambda rows: write([rows[0], *([*r, ""] for r in rows[1:])]),
+    "title": lambda rows: "Irises\n" + write(rows),
+    "title with commas and quotes": lambda rows: 'The "iris" set, 1936, in cm\n\n' + write(rows),
+    "padded title": lambda rows: "Irises;;;;\nRows;105;;;\n;;;;\n" + write(rows, ";"),
+    "title as wide as the table": lambda rows: "a, b, c, d, e\n\n" + write(rows),
+    "title and no header": lambda rows: "Irises\n" + write(rows[1:]),
+    "separator line": lambda rows: "sep=;\n" + write(rows, ";"),
+    "no header": lambda rows: write(rows[1:]),
+    "upper case": lambda rows: write([[name.upper() for name in rows[0]], *rows[1:]]),
+    "dotted names": lambda rows: write([[name.replace("_", ".") for name in rows[0]], *rows[1:]]),
+    "NumPy's header": lambda rows: "# " + write(rows),
+    "exponents": lambda rows: write(
+        each_cell(rows, lambda cell: f"{float(cell):.18e}" if cell[0].isdigit() else cell)
+    ),
+    "pandas": lambda rows: frame(rows).to_csv(),
+    "pandas after a split": lambda rows: frame(rows).rename(index=lambda i: i * 37 % 211).to_csv(),
+    "R's write.csv": lambda rows: as_r_writes(rows, ",", ['""']),
+    "R's write.csv2": lambda rows: as_r_writes(decimal_commas(rows), ";", ['""']),
+    "R's write.table": lambda rows: as_r_writes(rows, " ", []),
+    "row numbers": lambda rows: with_column(rows, "n", lambda i: i + 1),
+    "shuffled ids": lambda rows: with_column(rows, "plant_id", lambda i: i * 37 % 211),
+    "unique names": lambda rows: with_column(rows, "name", lambda i: f"plant,\nno. {i}"),
+    "empty column": lambda rows: with_column(rows, "notes", lambda i: ""),
+}
+
+
+@pytest.fixture(scope="module")
+def iris(data):
+    return list(csv.reader((data / "iris_train.csv").read_text().splitlines()))
+
+
+@pytest.fixture(scope="module")
+def model(trained):
+    return trained("iris", *QUICK)
+
+
+@pytest.fixture(scope="module")
+def clean(dendra, model, iris):
+    return dendra("predict", model, "-", "--scores", input=write(iris)).stdout
+
+
+@pytest.fixture
+def train(dendra, tmp_path):
+    """Trains on some text; the result also has the model's path and, if it exists, its info."""
+
+    def run(text, *options, status=0):
+        path = tmp_path / "model.json"
+        result = dendra("train", "-", "-o", path, *QUICK, *options, input=text, status=status)
+        result.model = path
+        result.info = None if status else json.loads(dendra("info", path, "--json").stdout)
+        return result
+
+    return run
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_predicting_a_form_gives_the_clean_answers(dendra, model, iris, clean, form):
+    assert dendra("predict", model, "-", "--scores", input=FORMS[form](iris)).stdout == clean
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_training_on_a_form_gives_the_clean_answers(dendra, train, iris, clean, form):
+    learnt = train(FORMS[form](iris)).model
+    assert dendra("predict", learnt, "-", "--scores", input=write(iris)).stdout == clean
+
+
+def test_columns_may_come_in_any_order(dendra, train, model, iris, clean):
+    backwards = write(row[::-1] for row in iris)
+    assert dendra("predict", model, "-", "--scores", input=backwards).stdout == clean
+    label_first = train(write([row[-1], *row[:-1]] for row in iris), "--label", "CLASS").model
+    assert dendra("predict", label_first, "-", "--scores", input=backwards).stdout == clean
+
+
+@pytest.mark.parametrize("arrange", [lambda r: r[:-1], lambda r: [r[-1], *r[:-1]]])
+def test_without_a_header_the_label_may_be_absent_or_first(dendra, model, iris, clean, arrange):
+    text = write(map(arrange, iris[1:]))
+    assert dendra("predict", model, "-", "--scores", input=text).stdout == clean
+
+
+def test_an_exact_name_wins_over_another_case(dendra, model, iris, clean):
+    text = with_column(iris, "Petal_Width", lambda i: 99)
+    assert dendra("predict", model, "-", "--scores", input=text).stdout == clean
+
+
+@pytest.mark.parametrize("index", [True, False])
+def test_numbered_columns_from_pandas_are_a_header(train, iris, index):
+    table = frame(iris).set_axis(range(5), axis=1)
+    table[4] = table[4].factorize()[0]
+    assert train(table.to_csv(index=index)).info["feature_names"] == ["0", "1", "2", "3"]
+
+
+def test_wavelengths_are_a_header(train, iris):
+    info = train(write([["400", "410", "420", "430", "label"], *iris[1:]])).info
+    assert info["feature_names"] == ["400", "410", "420", "430"]
+
+
+@pytest.mark.parametrize("header", ["colour,size,kind\n", ""])
+def test_a_table_of_words_alone(dendra, train, header):
+    text = header + "red,big,apple\ngreen,small,pea\nred,small,cherry\ngreen,big,melon\n" * 10
+    learnt = train(text, "--epochs", 200).model
+    report = json.loads(dendra("eval", learnt, "-", "--json", input=text).stdout)
+    assert (report["rows"], report["accuracy"]) == (40, 1)
+
+
+@pytest.mark.parametrize("ignore", [["sepal_width,Petal_Length"], ["2", "--ignore", "3"]])
+def test_ignore_drops_columns(train, iris, ignore):
+    info = train(write(iris), "--ignore", *ignore).info
+    assert info["feature_names"] == ["sepal_length", "petal_width"]
+
+
+def test_a_column_that_counts_is_kept_when_nothing_else_varies(train):
+    text = "x,k,class\n" + "".join(f"{i},5,{i // 20}\n" for i in range(40))
+    assert train(text).info["feature_names"] == ["x", "k"]
+
+
+@pytest.mark.parametrize(
+    ("label", "written"),
+    [
+        *((same, same) for same in ["été", "核", "a, b", 'say "a"', "007", "-1", "+1", "+", "-ve"]),
+        ("e\u0301", "é"),
+        ("=1+1", "'=1+1"),
+        ("@SUM(A1)", "'@SUM(A1)"),
+        ("-2+3", "'-2+3"),
+        ("\x1b[2Jx\x9b", "\\x1b[2Jx\\x9b"),
+    ],
+)
+def test_labels_stay_text(dendra, train, iris, label, written):
+    text = write(each_cell(iris, lambda cell: label if cell == "setosa" else cell))
+    learnt = train(text).model
+    answers = csv.DictReader(io.StringIO(dendra("predict", learnt, "-", input=text).stdout))
+    assert {row["nearest"] for row in answers} - {"versicolor", "virginica"} == {written}
+    shown = dendra("eval", learnt, "-", input=text).stdout + dendra("info", learnt).stdout
+    assert "unknown" not in shown
+    assert not {"\x1b", "\x9b"} & set(shown)
+
+
+def test_classes_that_are_numbers_are_in_numeric_order(train):
+    text = "x,class\n" + "1,10\n5,9\n9,-1\n" * 5
+    assert train(text).info["class_names"] == ["-1", "9", "10"]
+
+
+def test_gaps_are_counted_and_rows_without_a_label_skipped(dendra, train, iris):
+    gaps = [[gap, *iris[1][1:]] for gap in ("", "?", "NA", "NaN")]
+    result = train(write([*iris, *gaps, [*iris[1][:-1], ""]]))
+    assert "missing values: 4" in result.stderr
+    assert "no label: 1" in result.stderr
+    dead_sensor = [iris[1][0], "", *iris[1][2:]]
+    answers = dendra("predict", result.model, "-", input=write([iris[0], *gaps, dead_sensor]))
+    assert [line[0] == "," for line in answers.stdout.splitlines()[1:]] == [False] * 4 + [True]
+    assert "missing values: 5" in answers.stderr
+
+
+def test_an_unknown_word_is_rejected(dendra, train):
+    learnt = train("colour,class\n" + "red,stop\ngreen,go\n" * 10, "--epochs", 200).model
+    result = dendra("predict", learnt, "-", input="colour\ngreen\nblue\n")
+    assert [line.split(",")[0] for line in result.stdout.splitlines()] == ["class", "go", ""]
+    assert "does not know: 1" in result.stderr
+
+
+BAD_ROWS = {
+    "1,2,3\n": "line 107: the row has 3 cells, but line 1 has 5",
+    "1,2,3,4,5,setosa\n": "line 107: the row has 6 cells",
+    "1,tall,3,4,setosa\n": "line 107: 'tall' in column 'sepal_width' is not a number",
+    "1,0x10,3,4,setosa\n": "'0x10' in column 'sepal_width' is not a number",
+    '1,2,3,4,"setosa\n1,2,3,4,setosa\n': "line 107: a quote",
+    "1,2,3,4,set\0osa\n": "line 107: a NUL byte",
+    f"1,2,3,4,{'x' * 70000}\n": "line 107: a cell is longer than the limit of 65536",
+    "1," * 70000 + "\n": "line 107: more columns than the limit",
+}
+
+
+@pytest.mark.parametrize("row", BAD_ROWS, ids=lambda row: BAD_ROWS[row])
+def test_a_bad_row_gets_one_line(dendra, train, model, iris, clean, row):
+    trained = train(write(iris) + row, status=1)
+    predicted = dendra("predict", model, "-", "--scores", input=write(iris) + row, status=1)
+    for result in (trained, predicted):
+        assert len(result.stderr.splitlines()) == 1
+        assert result.stderr.startswith("dendra: standard input: ")
+        assert BAD_ROWS[row] in result.stderr
+    assert not trained.model.exists()
+    assert predicted.stdout == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "empty"),
+        ("a,b,class\n", "no rows"),
+        ("class\nx\ny\n", "a column of features"),
+        ("a,a,class\n1,2,x\n3,5,y\n", "'a' is used twice"),
+        ("a,class,class\n1,2,x\n3,5,y\n", "more than one column is named 'class'"),
+        ("a,b\n1,2,x\n3,5,y\n", "line 2: the row has 3 cells"),
+        ("a,b,class\n1,oops,x\n3,5,y\n4,6,y\n", "line 2: 'oops'"),
+        ('a,class\n"1,234",x\n"5,678",y\n', "line 2: '1,234' in column 'a' is ambiguous"),
+        ("a,b\n" + "".join(f"{i % 7},{i}.5\n" for i in range(30)), "measurements, not classes"),
+        ("a,b\n" + "".join(f"1,c{i}\n" for i in range(5000)), "limit of 4096"),
+        (("1," * 40000 + "x\n") * 2, "limit of 32768"),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_a_table_that_cannot_be_learnt_is_refused(train, text, cause):
+    assert cause in train(text, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("sepal_length,sepal_width,petal_length\n1,2,3\n", "no column is named 'petal_width'"),
+        ("sepal_length,sepal_width,petal_length,PETAL_WIDTH,Petal_width\n1,2,3,4,5\n", "more than"),
+        ("1,2,3\n", "no header"),
+        ("7,1,2,3,4\n8,1,2,3,4\n", "no header"),
+    ],
+)
+def test_features_are_never_guessed(dendra, model, text, cause):
+    result = dendra("predict", model, "-", input=text, status=1)
+    assert cause in result.stderr
+    assert not result.stdout
+
+
+@pytest.mark.parametrize("encoding", ["latin-1", "utf-16"])
+def test_other_encodings_are_refused(dendra, tmp_path, encoding):
+    table = tmp_path / "table.csv"
+    table.write_text("a,class\n1,été\n2,hiver\n", encoding)
+    assert "UTF-8" in dendra("train", table, "-o", tmp_path / "m.json", status=1).stderr
+
+
+def test_an_endless_line_is_refused(dendra, model):
+    assert "limit" in dendra("predict", model, "-", input="7" * (17 << 20), status=1).stderr
+
+
+def test_threads_never_cut_a_quoted_cell(dendra, model, iris, clean, tmp_path):
+    """The notes look like rows, so a cut inside one would add or lose answers."""
+    draw = random.Random(1)
+    rows = [[*row, "1,2,3,4,x,y\n" * draw.choice([0, 1, 30, 900])] for row in iris[1:] * 12]
+    table = tmp_path / "notes.csv"
+    table.write_text(write([[*iris[0], "note"], *rows]) + "1,2,3\n")
+    result = dendra("predict", model, table, "--scores", "--threads", 5, status=1)
+    header, *answers = clean.splitlines()
+    assert result.stdout.splitlines() == [header, *answers * 12]
+    assert f"line {len(table.read_text().splitlines())}:" in result.stderr
