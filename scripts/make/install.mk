@@ -27,7 +27,7 @@ install: all $(BUILD)/dendra.pc ## install under PREFIX (default /usr/local); ho
 	install -D -m 644 -t '$(TARGET)/lib/pkgconfig' $(BUILD)/dendra.pc
 	install -D -m 644 -t '$(TARGET)/lib/udev/rules.d' driver/60-dendra.rules
 	install -D -m 644 -t '$(TARGET)/include' host/include/dendra.h
-	install -D -m 644 -t '$(TARGET)/share/dendra' driver/ft232h-fifo.conf
+	install -D -m 644 -t '$(TARGET)/share/dendra' driver/60-dendra.rules driver/ft232h-fifo.conf
 	install -D -m 644 -t '$(TARGET)/share/man/man1' docs/dendra.1
 
 uninstall: ## remove what `make install` put there

@@ -105,12 +105,14 @@ static bool is_feature(const binding *b, size_t column) {
 }
 
 // Under another name, the last column is the label if it holds the model's classes.
-static dendra_status bind_label(binding *b, const char *name, dendra_error *err) {
+static dendra_status bind_label(binding *b, const dendra_table_options *options,
+                                dendra_error *err) {
   name_list columns = layout_names(&b->shape);
   size_t *label = &b->columns[b->feature_count], last = columns.count - 1;
-  if (name) return names_find(columns, name, label, err);
+  if (options->label) return names_find(columns, options->label, label, err);
   if (*label == WORD_ABSENT && !is_feature(b, last) && take_census(b, last).classes) *label = last;
-  if (*label < columns.count) return DENDRA_OK;
+  if (*label < columns.count || (*label == WORD_ABSENT && options->labels_optional))
+    return DENDRA_OK;
   return names_refuse(columns, b->names[b->feature_count], *label, err);
 }
 
@@ -120,7 +122,7 @@ dendra_status binding_settle(binding *b, source *input, const dendra_model *mode
   TRY(list_names(b, err));
   TRY(layout_settle(&b->shape, input, (name_list){b->names, b->feature_count}, true, err));
   TRY(bind_features(b, input, err));
-  if (options->want_labels) return bind_label(b, options->label, err);
+  if (options->want_labels) return bind_label(b, options, err);
   b->columns[b->feature_count] = WORD_ABSENT;
   return DENDRA_OK;
 }

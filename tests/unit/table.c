@@ -1,0 +1,84 @@
+#include <criterion/criterion.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "support/random_model.h"
+#include "table/cell.h"
+#include "table/table.h"
+
+Test(table, a_plain_number_is_the_double_that_strtod_gives) {
+  static const char *const formats[] = {"%.*f", "%.*e", "%.*g"};
+  random_source random = {1};
+  for (int i = 0; i < 100000; i++) {
+    char text[80];
+    double drawn = ldexp((double)random_bits(&random), (int)random_below(&random, 140) - 134);
+    snprintf(text, sizeof text, formats[i % 3], (int)random_below(&random, 22),
+             i % 2 ? drawn : -drawn);
+    double value;
+    if (cell_read(text, MARK_POINT, &value) != CELL_NUMBER || value != strtod(text, NULL))
+      cr_assert_fail("%s was read as %.17g", text, value);
+  }
+}
+
+Test(table, numbers_are_read_as_spreadsheets_show_them) {
+  static const struct {
+    const char *text;
+    decimal_mark mark;
+    double value;
+  } cases[] = {{"1,5", MARK_UNSEEN, 1.5},
+               {"1.234", MARK_UNSEEN, 1.234},
+               {"1,234", MARK_POINT, 1234},
+               {"1,234", MARK_COMMA, 1.234},
+               {"1.234", MARK_COMMA, 1234},
+               {"1,234", MARK_EITHER, 1.234},
+               {"1.234", MARK_EITHER, 1.234},
+               {"0.234", MARK_COMMA, 0.234},
+               {"1.234,5", MARK_BOTH, 1234.5},
+               {"1,234,567", MARK_UNSEEN, 1234567},
+               {"1\u202f234,5", MARK_COMMA, 1234.5},
+               {"1'234.5", MARK_POINT, 1234.5},
+               {"-$1,234.50", MARK_POINT, -1234.5},
+               {"3,5 \u20ac", MARK_COMMA, 3.5},
+               {"12.5%", MARK_POINT, 0.125},
+               {"\u22122", MARK_POINT, -2},
+               {"+.5", MARK_POINT, 0.5},
+               {"1,5E3", MARK_COMMA, 1500},
+               {"-Inf", MARK_POINT, -INFINITY},
+               {"1e999", MARK_POINT, INFINITY},
+               {"9007199254740993", MARK_POINT, 9007199254740992.0}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    double value;
+    cr_expect_eq(cell_read(cases[i].text, cases[i].mark, &value), CELL_NUMBER, "%s", cases[i].text);
+    cr_expect_eq(value, cases[i].value, "%s gave %g", cases[i].text, value);
+  }
+}
+
+Test(table, what_is_no_number_is_never_read_as_one) {
+  static const char *const words[] = {"-",    ".",   "e5",  "1e",    "1e+",        "--1",
+                                      "1-2",  "1 2", "0x1", "1.2.3", "2024-01-02", "1,23,456",
+                                      "12kg", "$",   "1,",  "Na",    "\xff"};
+  double value;
+  for (size_t i = 0; i < sizeof words / sizeof *words; i++)
+    cr_expect_eq(cell_read(words[i], MARK_POINT, &value), CELL_WORD, "%s", words[i]);
+  cr_expect_eq(cell_read("1,234", MARK_UNSEEN, &value), CELL_AMBIGUOUS);
+  cr_expect_eq(cell_read("1.234", MARK_BOTH, &value), CELL_AMBIGUOUS);
+}
+
+Test(table, wrapping_checks_labels_names_and_categories) {
+  static const float values[] = {0, 5, 1, 6};
+  static const char *const two[] = {"a", "b"}, *const same[] = {"a", "a"};
+  dendra_rows rows = {values, DENDRA_FLOATS, 2, 2, 0, 0};
+  dendra_table *table;
+  cr_expect(dendra_table_wrap(&rows, NULL, (uint32_t[]){0, 2}, two, 2, &table, NULL));
+  cr_expect(dendra_table_wrap(&rows, NULL, (uint32_t[]){0, 0}, two, 2, &table, NULL));
+  cr_expect(dendra_table_wrap(&rows, NULL, (uint32_t[]){0, 1}, same, 2, &table, NULL));
+  cr_expect(dendra_table_wrap(&rows, same, (uint32_t[]){0, 1}, two, 2, &table, NULL));
+  cr_expect_null(table);
+
+  REQUIRE_OK(dendra_table_wrap(&rows, NULL, (uint32_t[]){0, 1}, two, 2, &table, &err));
+  cr_expect_eq(dendra_table_rows(table).data, values);
+  cr_expect_str_eq(table->columns[1].name, "column2");
+  cr_expect_eq(dendra_table_set_categories(table, 0, two, 2, NULL), DENDRA_OK);
+  cr_expect_eq(dendra_table_set_categories(table, 1, two, 2, NULL), DENDRA_EINVAL);
+  dendra_table_free(table);
+}
