@@ -1,5 +1,7 @@
 """The scikit-learn estimator."""
 
+from __future__ import annotations
+
 import operator
 import os
 from collections.abc import Callable
