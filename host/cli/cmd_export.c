@@ -4,14 +4,17 @@
 
 #include "cli.h"
 
-static const char *output, *board, *cells, *lanes, *input;
+static const char *output, *board, *cells, *lanes, *depth, *features, *classes, *input;
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0, "the folder to write into", "FOLDER"},
     {"input", 0, POPT_ARG_STRING, &input, 0,
      "what rows hold: signed (default) or unsigned 16-bit integers, or codes", "KIND"},
     {"cells", 0, POPT_ARG_STRING, &cells, 0, "pairs a clock in each lane (default: 8)", "N"},
-    {"lanes", 0, POPT_ARG_STRING, &lanes, 0, "rows computed at once (default: 2)", "N"},
+    {"lanes", 0, POPT_ARG_STRING, &lanes, 0, "rows computed at once (default: 1; trees: 4)", "N"},
+    {"depth", 0, POPT_ARG_STRING, &depth, 0, "the core's DEPTH (default: to suit)", "N"},
+    {"features", 0, POPT_ARG_STRING, &features, 0, "the core's FEATURES (default: to suit)", "N"},
+    {"classes", 0, POPT_ARG_STRING, &classes, 0, "the core's CLASSES (default: to suit)", "N"},
     {"board", 0, POPT_ARG_STRING, &board, 0,
      "use this board's shape, not the smallest that holds the model", "NAME"},
     POPT_TABLEEND};
@@ -30,6 +33,9 @@ static dendra_export_options read_options(void) {
   dendra_export_options export = {.board = board,
                                   .cells = cli_integer("--cells", cells, 1, UINT_MAX, 0),
                                   .lanes = cli_integer("--lanes", lanes, 1, UINT_MAX, 0),
+                                  .depth = cli_integer("--depth", depth, 1, UINT_MAX, 0),
+                                  .features = cli_integer("--features", features, 1, UINT_MAX, 0),
+                                  .classes = cli_integer("--classes", classes, 1, UINT_MAX, 0),
                                   .monitor = cli_monitor(NULL)};
   for (size_t kind = 0; input && input_name(kind); kind++)
     if (!strcmp(input, input_name(kind))) export.input = (dendra_input)kind;

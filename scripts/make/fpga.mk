@@ -3,6 +3,7 @@
 #   DESIGN.DEFINES, DESIGN.SYNTH_FLAGS   for Yosys's read_verilog, and synth_ice40 or synth_ecp5
 #   DESIGN.SEED, DESIGN.PNR_FLAGS        for nextpnr
 #   DESIGN.PNR_INPUTS                    the files that those flags name
+#   DESIGN.SOURCES, DESIGN.PARAMETERS    more Verilog, and the parameters of a top of its own
 # and any setting of constraints/boards.mk. The command line overrides them: hx8k.SEED=2.
 
 include constraints/boards.mk
@@ -66,8 +67,9 @@ $(BUILD)/%/netlist.json: $(BUILD)/%/synthesis.ys $$(call synthesis_sources,$$*) 
 
 # nextpnr works out the core's clock from the PLL's settings; it cannot see through the divider.
 $(BUILD)/%/pins.txt: $$(call pin_files,$$*) $(BUILD)/%/synthesis.ys
-	@{ cat $(call pin_files,$*); \
-	  echo '$(call $(call family,$*).CLOCK_RULE,$(call megahertz,$(call link_hz,$*)))'; } > $@
+	@cat $(call pin_files,$*) > $@
+	@[ $(call link_divisor,$*) = 1 ] || \
+	  echo '$(call $(call family,$*).CLOCK_RULE,$(call megahertz,$(call link_hz,$*)))' >> $@
 
 $(BUILD)/%/routed.txt: $(BUILD)/%/route.sh $(BUILD)/%/netlist.json $(BUILD)/%/pins.txt $$($$*.PNR_INPUTS)
 	@echo "ROUTE $*"
@@ -88,7 +90,7 @@ CHOICES = $(strip $(foreach d,$(DESIGNS),$(if $(call family,$(d)),$(d))))
 
 bitstream: ## build a board's bitstream: BOARD=NAME [ENGINE=tree]
 	$(if $(call family,$(CHOSEN)),,$(error no design "$(CHOSEN)"; BOARD=NAME [ENGINE=tree] picks one of: $(CHOICES)))
-	@VENV=$(VENV) scripts/setup $($(call family,$(CHOSEN)).SETUP) $($(CHOSEN).SETUP)
+	@VENV=$(VENV) scripts/setup $($(call family,$(CHOSEN)).SETUP)
 	@$(MAKE) $(call bitstream_file,$(CHOSEN))
 
 flash: bitstream ## build it, and write it to the board's flash

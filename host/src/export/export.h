@@ -24,7 +24,7 @@ typedef struct {
   const dendra_model *model;
   dendra_input input;
   engine_shape shape;
-  engine_plan plan;     // of one pass
+  engine_plan plan;     // must have one pass
   size_t encoder_words; // the core's ENCODER; 0 for rows of codes
   uint8_t *image;
   size_t image_size;
@@ -37,6 +37,12 @@ typedef struct {
 static inline size_t export_row_feature(const export_job *job, size_t position) {
   return job->input == DENDRA_INPUT_CODES ? job->plan.passes->inputs[position] : position;
 }
+
+// ---- shape.c ----
+
+// Sets the job's shape and plan. What the options leave open is the least that holds the model.
+dendra_status export_compile(export_job *job, const dendra_export_options *options,
+                             dendra_error *err);
 
 // ---- encoder_table.c ----
 

@@ -1,0 +1,40 @@
+# The example, the Verilog linter, and the hardware checks that are too slow for `make test`.
+
+.PHONY: example flash-example ci-hardware
+
+# ---- The example: MODEL=FILE.json puts your own model in its bitstream ----
+
+EXAMPLE := $(BUILD)/example
+MODEL := $(EXAMPLE)/letter.json
+
+example.BOARD := icebreaker
+example.TOP := dendra_example
+example.PINS := example.pcf
+example.LINK := CORE_HZ=48000000
+example.LINK_MAX_HZ := 48000000
+example.PARAMETERS := $(example.LINK) IMAGE="$(EXAMPLE)/model/image.hex"
+example.SOURCES := rtl/example/dendra_example.v
+# The weights go into the UP5K's large RAMs, which leaves its block RAMs to the image.
+example.DEFINES := -I$(EXAMPLE)/model -DDENDRA_SPRAM
+example.PNR_INPUTS := scripts/ice40_chains.py
+example.PNR_FLAGS := --pre-pack scripts/ice40_chains.py
+EXAMPLE_OPTIONS := --cells 2
+
+$(EXAMPLE)/letter.json: | $(BUILD)/dendra
+	@mkdir -p $(@D)
+	$(BUILD)/dendra train tests/data/letter_train.csv --pairs 2048 -o $@
+
+$(EXAMPLE)/export.txt: FORCE
+	@$(call write_if_changed,$(MODEL) $(EXAMPLE_OPTIONS))
+
+$(EXAMPLE)/model/image.hex: $(MODEL) $(EXAMPLE)/export.txt $(BUILD)/dendra
+	$(BUILD)/dendra export $(MODEL) $(EXAMPLE_OPTIONS) -o $(@D)
+
+$(EXAMPLE)/netlist.json: $(EXAMPLE)/model/image.hex
+
+example: ## build the iCEBreaker example: [MODEL=FILE.json]
+	@VENV=$(VENV) scripts/setup build fpga
+	@$(MAKE) $(call bitstream_file,example)
+
+flash-example: example ## build it, and write it to the board's flash
+	openFPGALoader $(icebreaker.LOADER) $(call bitstream_file,example)
