@@ -5,7 +5,7 @@
 
 #include "support/error.h"
 
-static const float VOTE_REACH = 12;
+static const float VOTE_REACH = 7;
 static const float LATTICE_REACH = 32;
 
 dendra_status arbor_create(const arbor_shape *shape, const coded_table *table, size_t bundles_each,

@@ -2,8 +2,8 @@
 // gets wrong come round more often, and made-up strangers teach it to answer "none of these".
 #pragma once
 
-#include "train/examples.h"
 #include "train/kernels.h"
+#include "train/neighbours.h"
 
 enum { BATCH_PARTS = BATCH / PART_ROWS };
 
@@ -17,19 +17,17 @@ typedef struct {
 typedef struct {
   const examples *set;
   random_source random;
-  size_t strangers; // at the end of each batch
-  float stranger_mix;
-  int8_t *noise, *wide_noise;
-  uint8_t *chance;
-  float *errors, *weights; // by example: its recent error, and what a showing now counts for
+  size_t strangers;                   // at the end of each batch
+  int8_t *noise, *wide_noise, *coins; // random bytes, read from random places
+  neighbourhood *neighbours;          // by example
+  float *errors;                      // by example: the probability lately given to wrong answers
   uint32_t *deck;
   size_t deck_size, dealt;
-  uint32_t *near;
 } batch_source;
 
 // After a failure, release the source all the same.
-dendra_status batches_create(const examples *set, bool open, uint64_t seed, batch_source *out,
-                             dendra_error *err);
+dendra_status batches_create(const examples *set, bool open, uint64_t seed, unsigned threads,
+                             batch_source *out, dendra_error *err);
 void batches_release(batch_source *self);
 // Writes a batch's recipes and targets.
 void batches_draw(batch_source *self, batch *next);

@@ -14,17 +14,17 @@
 #include "train/crew.h"
 #include "train/growth.h"
 
-static const float VOTE_SCALE = 0.375F;
-static const float LATTICE_SCALE = 0.375F;
-static const float REJECT_LOGIT = 12;
-static const float RATE = 1.5F;
+static const float REJECT_LOGIT = 6;
+static const float RATE = 1;
+static const float MOST_RATE = 3;
 static const float MEAN_DECAY = 0.9F;
-static const float SQUARE_DECAY = 0.99F;
-static const float PULL = 0.1F;
-static const float BLEND = 24;
-static const float BLEND_END = 24;
-static const float SEARCH_SHARE = 0.2F;
-static const float ROUNDS = 4;
+static const float SQUARE_DECAY = 0.98F;
+static const float PULL = 0.01F;
+static const float BLEND = 14;
+static const float BLEND_END = 6;
+static const float SEARCH_SHARE = 0.25F;
+static const float PILOT_SHARE = 0.04F;
+static const float ROUNDS = 3;
 
 enum { WARM_STEPS = 50, STEPS_PER_REPORT = 64, DENDRITES_PER_WORKER = 192, MOST_WORKERS = 8 };
 
@@ -55,11 +55,6 @@ typedef struct {
   batch_totals *totals;     // by run
   batch_line *blame, *best; // by class
 } descent;
-
-double descent_softmax_scale(const arbor_shape *shape, size_t classes) {
-  return shape->votes ? VOTE_SCALE / sqrt((double)shape->dendrites / (double)classes)
-                      : LATTICE_SCALE;
-}
 
 static batch *batch_at(descent *self, size_t step) { return &self->batches[step % 3]; }
 
@@ -160,7 +155,8 @@ static void blame_and_prepare(void *context, unsigned worker, size_t part) {
 // The moments are plain decaying sums, so the rate carries the factors that make them averages.
 static step_sizes sizes_at(size_t step, size_t steps) {
   double done = (double)step / (double)steps;
-  double rate = RATE * MIN((double)step / WARM_STEPS, 1) * (1 - done * done * (3 - 2 * done));
+  double rate = MIN(RATE * 100 / sqrt((double)steps), MOST_RATE) *
+                MIN((double)step / WARM_STEPS, 1) * (1 - done * done * (3 - 2 * done));
   return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1 - SQUARE_DECAY)),
                       .mean_decay = MEAN_DECAY,
                       .square_decay = SQUARE_DECAY,
@@ -187,14 +183,20 @@ static dendra_status run_until(descent *self, const descent_plan *plan, size_t e
 
 static dendra_status run_schedule(descent *self, const descent_plan *plan, dendra_error *err) {
   const examples *set = self->source.set;
-  TRY(growth_seed(self->net, set, &self->random, err));
+  TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
   batches_draw(&self->source, batch_at(self, 0));
   for (size_t first = 0; first < BATCH; first += PART_ROWS)
     prepare_part(self, batch_at(self, 0), first);
 
+  if (PILOT_SHARE) {
+    TRY(run_until(self, plan, (size_t)(PILOT_SHARE * (double)plan->steps), err));
+    TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
+  }
   size_t rounds = set->table->features > self->net->bundles_each * BUNDLE_PAIRS ? ROUNDS : 1;
   for (size_t round = 1; round <= rounds; round++) {
-    TRY(run_until(self, plan, (size_t)(SEARCH_SHARE * (double)(plan->steps * round / rounds)),
+    TRY(run_until(self, plan,
+                  (size_t)((PILOT_SHARE + SEARCH_SHARE * (double)round / (double)rounds) *
+                           (double)plan->steps),
                   err));
     TRY(growth_prune(self->net, set, round == rounds, &self->random, err));
   }
@@ -245,7 +247,7 @@ static dendra_status equip(descent *self, const descent_plan *plan, dendra_error
   }
   if (!allocated) return fail_memory(err);
 
-  double scale = descent_softmax_scale(&plan->shape, table->classes);
+  double scale = plan->softmax_scale;
   double reject = REJECT_LOGIT / scale + (plan->shape.votes ? 0 : self->net->reach);
   self->softmax = (softmax_shape){
       .classes = table->classes, .scale = (float)(scale * M_LOG2E), .reject_total = (float)reject};
@@ -275,8 +277,8 @@ dendra_status descent_run(const descent_plan *plan, const examples *set, const e
   if (!self) return fail_memory(err);
   self->net = out;
   self->random.state = plan->seed;
-  dendra_status status =
-      batches_create(set, plan->open, random_bits(&self->random), &self->source, err);
+  dendra_status status = batches_create(set, plan->open, random_bits(&self->random), plan->threads,
+                                        &self->source, err);
   if (status == DENDRA_OK) status = equip(self, plan, err);
   if (status == DENDRA_OK) status = run_schedule(self, plan, err);
   if (status == DENDRA_OK && held) score_rows(self, held, held_totals);

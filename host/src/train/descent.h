@@ -8,14 +8,12 @@ typedef struct {
   arbor_shape shape;
   bool open; // teaches "none of these" too
   size_t steps;
+  double softmax_scale; // from totals to logits
   uint64_t seed;
   unsigned threads;
   const dendra_monitor *monitor;
   double progress_from, progress_to;
 } descent_plan;
-
-// The scale that turns scores into the logits that were trained.
-double descent_softmax_scale(const arbor_shape *shape, size_t classes);
 
 // Trains on one set, and then writes the best total for each row of the other. After a failure,
 // release the network all the same.

@@ -1,8 +1,6 @@
 #include "train/examples.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "model/reference.h"
@@ -16,6 +14,22 @@ static bool column_varies(const dendra_table *table, const dendra_model *model, 
   for (size_t row = 1; row < table->rows.count; row++)
     if (reference_code(feature, rows_value(&table->rows, row, column)) != first) return true;
   return false;
+}
+
+static dendra_status measure_variances(coded_table *table, dendra_error *err) {
+  enum { MOST_ROWS = 4096 };
+  if (!(table->variances = calloc(table->features, sizeof(float)))) return fail_memory(err);
+  for (size_t f = 0; f < table->features; f++) {
+    double count = 0, sum = 0, squares = 0;
+    for (size_t row = 0; row < table->rows; row += howmany(table->rows, MOST_ROWS)) {
+      double code = coded_row(table, row)[f];
+      count++;
+      sum += code;
+      squares += code * code;
+    }
+    table->variances[f] = (float)((squares - sum * sum / count) / count);
+  }
+  return DENDRA_OK;
 }
 
 dendra_status coded_table_create(const dendra_table *table, const dendra_model *model,
@@ -36,12 +50,13 @@ dendra_status coded_table_create(const dendra_table *table, const dendra_model *
     for (size_t f = 0; f < out->features; f++)
       out->codes[row * out->stride + f] = reference_code(
           &model->features[out->columns[f]], rows_value(&table->rows, row, out->columns[f]));
-  return DENDRA_OK;
+  return measure_variances(out, err);
 }
 
 void coded_table_release(coded_table *self) {
   free(self->codes);
   free(self->columns);
+  free(self->variances);
 }
 
 static dendra_status examples_create(const coded_table *table, examples *out, dendra_error *err) {
@@ -84,29 +99,4 @@ dendra_status examples_split(const examples *all, size_t parts, examples *kept, 
 void examples_release(examples *self) {
   free(self->rows);
   free(self->starts);
-}
-
-static uint32_t squared_distance(const uint8_t *a, const uint8_t *b, size_t stride) {
-  uint32_t sum = 0;
-  for (size_t first = 0; first < stride; first += ROW_CHUNK, a += ROW_CHUNK, b += ROW_CHUNK)
-    for (int f = 0; f < ROW_CHUNK; f++) sum += (uint32_t)((a[f] - b[f]) * (a[f] - b[f]));
-  return sum;
-}
-
-double examples_spacing(const examples *set, random_source *random) {
-  enum { PROBES = 128 };
-  const coded_table *table = set->table;
-  if (set->count < 2) return 0;
-  double sum = 0;
-  for (int probe = 0; probe < PROBES; probe++) {
-    uint32_t own = set->rows[random_below(random, set->count)], nearest = UINT32_MAX;
-    for (size_t i = 0; i < set->count; i++) {
-      if (set->rows[i] == own) continue;
-      uint32_t distance =
-          squared_distance(coded_row(table, own), coded_row(table, set->rows[i]), table->stride);
-      nearest = MIN(nearest, distance);
-    }
-    sum += sqrt((double)nearest / (double)table->features);
-  }
-  return sum / PROBES;
 }

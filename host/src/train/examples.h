@@ -10,6 +10,7 @@ typedef struct {
   size_t rows, features, classes;
   size_t stride;     // whole chunks, padded with zeros
   uint16_t *columns; // the model's feature for each
+  float *variances;  // of each feature's codes
   const uint32_t *labels;
 } coded_table;
 
@@ -45,6 +46,3 @@ dendra_status examples_all(const coded_table *table, examples *out, dendra_error
 dendra_status examples_split(const examples *all, size_t parts, examples *kept, examples *held,
                              dendra_error *err);
 void examples_release(examples *self);
-
-// The usual distance from a row to its nearest neighbour, in codes for each feature.
-double examples_spacing(const examples *set, random_source *random);

@@ -8,7 +8,7 @@
 #include "train/descent.h"
 
 static const float EPOCHS = 200;
-static const float LEAST_STEPS = 3000;
+static const float LEAST_STEPS = 2500;
 static const float TWIN = 1;
 
 enum {
@@ -68,6 +68,20 @@ static size_t steps_for(size_t rows, unsigned epochs) {
   return MIN(steps, MAX(STEPS_PER_ROW * rows, (size_t)LEAST_STEPS / 8));
 }
 
+// With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
+// With many, a sharp one spends the dendrites on the rows that are still wrong.
+static const float VOTE_SCALE = 0.16F;
+static const float SCALE_POWER = 0.45F;
+static const float MOST_SCALE = 0.7F;
+static const float LATTICE_SCALE = 0.375F;
+static double softmax_scale_for(const arbor_shape *shape, const coded_table *table) {
+  if (!shape->votes) return LATTICE_SCALE;
+  double dendrites = (double)shape->dendrites;
+  double sharpness =
+      MIN(VOTE_SCALE * pow((double)table->rows / dendrites, SCALE_POWER), MOST_SCALE);
+  return sharpness / sqrt(dendrites / (double)table->classes);
+}
+
 static dendra_status make_plan(const coded_table *table, const dendra_train_options *options,
                                bool votes, descent_plan *plan, dendra_error *err) {
   *plan = (descent_plan){.shape = {.votes = votes,
@@ -80,9 +94,11 @@ static dendra_status make_plan(const coded_table *table, const dendra_train_opti
                          .threads = options->threads,
                          .monitor = &options->monitor,
                          .progress_to = 1};
-  if (options->board) return shape_for_board(options->board, table, &plan->shape, err);
   size_t pairs = options->pairs ? options->pairs : automatic_pairs(table);
-  return shape_for_pairs(pairs, table, &plan->shape, err);
+  if (options->board) TRY(shape_for_board(options->board, table, &plan->shape, err));
+  else TRY(shape_for_pairs(pairs, table, &plan->shape, err));
+  plan->softmax_scale = softmax_scale_for(&plan->shape, table);
+  return DENDRA_OK;
 }
 
 static int by_value(const void *a, const void *b) {
@@ -146,7 +162,7 @@ static dendra_status train(training *self, const dendra_table *table,
     TRY(descent_run(&plan, &self->all, NULL, &self->net, NULL, err));
   }
 
-  model->softmax_scale = descent_softmax_scale(&plan.shape, table->class_count);
+  model->softmax_scale = plan.softmax_scale;
   model->fuzzy_unit = votes ? MAX(threshold, 1) : self->net.reach;
   TRY(arbor_export(&self->net, threshold, table->class_names, model, err));
   return monitor_progress(&options->monitor, 1, err);

@@ -1,5 +1,6 @@
 #include "train/growth.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,7 @@
 
 static const float SEARCH_BUNDLES = 2;
 static const float SEED_MARGIN = 16;
-static const float SEED_RANK = 8;
+static const float SEED_RANK = 3;
 static const float NEW_MARGIN = 24;
 static const float NEW_SQUARE = 0.1F;
 
@@ -84,18 +85,50 @@ static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row
   arbor_set(net, dendrite, pairs, count);
 }
 
-dendra_status growth_seed(arbor *net, const examples *set, random_source *random,
-                          dendra_error *err) {
+static const float NEED_POWER = 0.5F;
+static const float EVEN_SHARE = 0.25F;
+static const float SEED_PICKS = 3;
+static double class_need(const examples *set, const float *errors, size_t class_index) {
+  double sum = FLT_MIN;
+  for (size_t i = set->starts[class_index]; i < set->starts[class_index + 1]; i++) sum += errors[i];
+  return pow(sum, NEED_POWER);
+}
+
+// The array runs at full rate when each class has an even number of dendrites.
+static void share_dendrites(arbor *net, const examples *set, const float *errors) {
+  size_t classes = net->table->classes, dendrites = net->shape.dendrites;
+  size_t lot = dendrites % 2 == 0 && dendrites >= 2 * classes ? 2 : 1, lots = dendrites / lot;
+  size_t least = MAX((size_t)(EVEN_SHARE * (double)lots / (double)classes), 1);
+  double all_need = 0, need = 0, spare = (double)(lots - least * classes);
+  for (size_t c = 0; c < classes; c++) all_need += class_need(set, errors, c);
+  for (size_t c = 0; c < classes; c++) {
+    need += class_need(set, errors, c);
+    net->starts[c + 1] = lot * (least * (c + 1) + (size_t)round(spare * need / all_need));
+  }
+}
+
+// The hardest of a few rows of the class.
+static uint32_t pick_centre(const examples *set, const float *errors, size_t class_index,
+                            random_source *random) {
+  size_t hardest = 0;
+  for (int pick = 0; pick < SEED_PICKS; pick++) {
+    size_t i = set->starts[class_index] + random_below(random, examples_in_class(set, class_index));
+    if (pick == 0 || errors[i] > errors[hardest]) hardest = i;
+  }
+  return set->rows[hardest];
+}
+
+dendra_status growth_seed(arbor *net, const examples *set, const float *errors,
+                          random_source *random, dendra_error *err) {
   uint32_t *trials;
   TRY(deal_features(net->table, net->slots, random, &trials, err));
   memcpy(net->sequence, trials, net->slots * sizeof *trials);
   free(trials);
   TRY(deal_trials(net, random, &trials, err));
-  for (size_t c = 0; c < net->table->classes; c++) {
-    net->starts[c + 1] = net->shape.dendrites * (c + 1) / net->table->classes;
+  share_dendrites(net, set, errors);
+  for (size_t c = 0; c < net->table->classes; c++)
     for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
-      plant(net, k, set, examples_pick(set, c, random), trials, random);
-  }
+      plant(net, k, set, pick_centre(set, errors, c, random), trials, random);
   free(trials);
   return DENDRA_OK;
 }

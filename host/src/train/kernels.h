@@ -8,11 +8,8 @@
 
 #include "support/simd.h"
 
-#ifndef BATCH_ROWS
-#define BATCH_ROWS 256
-#endif
 enum {
-  BATCH = BATCH_ROWS, // rows in one step
+  BATCH = 256, // rows in one step
   VECTOR = 32,
   ROW_CHUNK = 16, // a row of codes is padded to a multiple of this
   PART_ROWS = 64, // of a batch, in one call of kernel_blame
@@ -75,19 +72,20 @@ typedef struct {
   size_t classes;
   float scale;        // from totals to logits, in bits
   float reject_total; // the total at which a class is as likely as none
-  float open_scale, open_weight;
 } softmax_shape;
 
-// A row to show the network: two rows of the table, mixed feature by feature, with noise.
+// A row to show the network: two rows crossed feature by feature, moved and shaken.
 typedef struct {
   const uint8_t *first, *second;
-  const uint8_t *chance; // random bytes; the second row gives the features where they are below
-  uint8_t mix;
-  const int8_t *noise;
-  const uint8_t *toward, *away;
+  const int8_t *coins;          // the second row gives the features where these are negative
+  const uint8_t *toward, *away; // the move is gain / 32768 of the way from one to the other
   int16_t gain;
+  const int8_t *noise;
 } row_recipe;
 
+// The squared distances from a row to each of `count` others.
+SIMD_DECLARE(void, kernel_distances, const uint8_t *row, const uint8_t *const *others, size_t count,
+             size_t stride, uint32_t *distances);
 SIMD_DECLARE(void, kernel_mix, const row_recipe *recipes, size_t count, size_t stride,
              uint8_t *rows);
 // Writes `count` rows, a multiple of VECTOR, into a tile from position `first`.

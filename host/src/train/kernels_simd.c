@@ -4,11 +4,12 @@
 
 typedef simde__m256i bytes;
 typedef simde__m256 floats;
+typedef simde__m128i chunk;
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
-enum { FLOATS = 8, FORWARD_VECTORS = 4, MANTISSA_BITS = 23, BLAME_MAX = 127 };
+enum { FLOATS = 8, FORWARD_VECTORS = 4, MANTISSA_BITS = 23 };
 
 ALWAYS_INLINE bytes load(const void *from) { return simde_mm256_loadu_si256(from); }
 ALWAYS_INLINE void store(void *to, bytes value) { simde_mm256_storeu_si256(to, value); }
@@ -18,25 +19,43 @@ ALWAYS_INLINE bytes bound_of(const bundle *pairs, int face) {
   return simde_mm256_set1_epi32((int32_t)pairs->bound[face]);
 }
 
-void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t stride, uint8_t *rows) {
-  const simde__m128i sign = simde_mm_set1_epi8(INT8_MIN);
-  for (const row_recipe *recipe = recipes; recipe < recipes + count; recipe++, rows += stride) {
-    simde__m128i mix = simde_mm_set1_epi8((int8_t)recipe->mix) ^ sign;
+ALWAYS_INLINE chunk load_chunk(const void *from) { return simde_mm_loadu_si128(from); }
+ALWAYS_INLINE chunk low_half(bytes value) { return simde_mm256_castsi256_si128(value); }
+ALWAYS_INLINE chunk high_half(bytes value) { return simde_mm256_extracti128_si256(value, 1); }
+
+// Of two chunks of codes, as words.
+ALWAYS_INLINE bytes difference(const uint8_t *a, const uint8_t *b) {
+  return simde_mm256_sub_epi16(simde_mm256_cvtepu8_epi16(load_chunk(a)),
+                               simde_mm256_cvtepu8_epi16(load_chunk(b)));
+}
+
+void SIMD_NAME(kernel_distances)(const uint8_t *row, const uint8_t *const *others, size_t count,
+                                 size_t stride, uint32_t *distances) {
+  for (size_t i = 0; i < count; i++) {
+    bytes sums = simde_mm256_setzero_si256();
     for (size_t f = 0; f < stride; f += ROW_CHUNK) {
-      simde__m128i second =
-          simde_mm_cmpgt_epi8(mix, simde_mm_loadu_si128(recipe->chance + f) ^ sign);
-      simde__m128i row = simde_mm_blendv_epi8(simde_mm_loadu_si128(recipe->first + f),
-                                              simde_mm_loadu_si128(recipe->second + f), second);
-      row = simde_mm_adds_epi8(row ^ sign, simde_mm_loadu_si128(recipe->noise + f));
-      bytes stride16 =
-          simde_mm256_sub_epi16(simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128(recipe->toward + f)),
-                                simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128(recipe->away + f)));
-      stride16 = simde_mm256_mulhrs_epi16(stride16, simde_mm256_set1_epi16(recipe->gain));
-      row = simde_mm_adds_epi8(row,
-                               simde_mm_packs_epi16(simde_mm256_castsi256_si128(stride16),
-                                                    simde_mm256_extracti128_si256(stride16, 1))) ^
-            sign;
-      simde_mm_storeu_si128((simde__m128i *)(rows + f), row);
+      bytes gap = difference(row + f, others[i] + f);
+      sums = simde_mm256_add_epi32(sums, simde_mm256_madd_epi16(gap, gap));
+    }
+    chunk sum = simde_mm_add_epi32(low_half(sums), high_half(sums));
+    sum = simde_mm_add_epi32(sum, simde_mm_unpackhi_epi64(sum, sum));
+    sum = simde_mm_add_epi32(sum, simde_mm_srli_epi64(sum, 32));
+    distances[i] = (uint32_t)simde_mm_cvtsi128_si32(sum);
+  }
+}
+
+void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t stride, uint8_t *rows) {
+  const chunk sign = simde_mm_set1_epi8(INT8_MIN); // makes codes signed, and back again
+  for (size_t i = 0; i < count; i++, rows += stride) {
+    const row_recipe recipe = recipes[i];
+    for (size_t f = 0; f < stride; f += ROW_CHUNK) {
+      chunk row = simde_mm_blendv_epi8(load_chunk(recipe.first + f), load_chunk(recipe.second + f),
+                                       load_chunk(recipe.coins + f));
+      bytes move = simde_mm256_mulhrs_epi16(difference(recipe.toward + f, recipe.away + f),
+                                            simde_mm256_set1_epi16(recipe.gain));
+      row = simde_mm_adds_epi8(row ^ sign, simde_mm_packs_epi16(low_half(move), high_half(move)));
+      row = simde_mm_adds_epi8(row, load_chunk(recipe.noise + f));
+      simde_mm_storeu_si128((chunk *)(rows + f), row ^ sign);
     }
   }
 }
@@ -59,8 +78,8 @@ void SIMD_NAME(kernel_transpose)(const uint8_t *const *rows, size_t count, size_
     for (size_t f = 0; f < stride; f += ROW_CHUNK) {
       bytes lines[ROW_CHUNK];
       UNROLLED for (int i = 0; i < ROW_CHUNK; i++) {
-        lines[i] = simde_mm256_set_m128i(simde_mm_loadu_si128(rows[row + ROW_CHUNK + i] + f),
-                                         simde_mm_loadu_si128(rows[row + i] + f));
+        lines[i] = simde_mm256_set_m128i(load_chunk(rows[row + ROW_CHUNK + i] + f),
+                                         load_chunk(rows[row + i] + f));
       }
       transpose_halves(lines);
       UNROLLED for (int i = 0; i < ROW_CHUNK; i++) store(tile[f + i].rows + first + row, lines[i]);
@@ -140,9 +159,8 @@ ALWAYS_INLINE floats rough_inverse_root(floats value) {
 }
 
 ALWAYS_INLINE void store_bytes(uint8_t *to, bytes words) {
-  simde__m128i halves = simde_mm_packs_epi32(simde_mm256_castsi256_si128(words),
-                                             simde_mm256_extracti128_si256(words, 1));
-  simde_mm_storel_epi64((simde__m128i *)to, simde_mm_packs_epi16(halves, halves));
+  chunk halves = simde_mm_packs_epi32(low_half(words), high_half(words));
+  simde_mm_storel_epi64((chunk *)to, simde_mm_packs_epi16(halves, halves));
 }
 
 void SIMD_NAME(kernel_blame)(const softmax_shape *shape, float *totals, part_targets *targets,
@@ -195,8 +213,7 @@ ALWAYS_INLINE floats sum_each(const bytes *words) {
   bytes low = FOLD(32, FOLD(16, words[0], words[1]), FOLD(16, words[2], words[3]));
   bytes high = FOLD(32, FOLD(16, words[4], words[5]), FOLD(16, words[6], words[7]));
   bytes halves = FOLD(64, low, high);
-  simde__m128i sums = simde_mm_adds_epi16(simde_mm256_castsi256_si128(halves),
-                                          simde_mm256_extracti128_si256(halves, 1));
+  chunk sums = simde_mm_adds_epi16(low_half(halves), high_half(halves));
   return simde_mm256_cvtepi32_ps(simde_mm256_cvtepi16_epi32(sums));
 }
 

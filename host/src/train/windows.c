@@ -1,5 +1,6 @@
 #include "train/windows.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,13 +31,20 @@ static int by_falling_worth(const void *a, const void *b, void *worth) {
   return first < second ? -1 : 1;
 }
 
+// Rows press hard on a feature that hardly varies, as its faces cap the vote for all of them alike.
+static const float SPREAD = 1;
+static const float FILL = 0.3F;
+static float worth_of(const arbor *net, const arbor_pair *pair) {
+  return arbor_importance(pair) * powf(net->table->variances[pair->feature] + 1, SPREAD);
+}
+
 // Leaves a worth of 1 for each of the features that a board has room for.
 static void allow_features(fitting *fit) {
   const arbor *net = fit->net;
   arbor_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++)
     for (size_t p = arbor_get(net, k, pairs); p-- > 0;)
-      fit->worth[pairs[p].feature] += arbor_importance(&pairs[p]);
+      fit->worth[pairs[p].feature] += worth_of(net, &pairs[p]);
   for (uint32_t f = 0; f < net->table->features; f++) fit->order[f] = f;
   qsort_r(fit->order, net->table->features, sizeof *fit->order, by_falling_worth, fit->worth);
   for (size_t i = 0; i < net->table->features; i++) fit->worth[fit->order[i]] = i < fit->allowed;
@@ -48,11 +56,14 @@ static void gather_wishes(fitting *fit) {
   arbor_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++) {
     wishes *wish = &fit->wanted[k];
+    float total = 0;
     for (size_t p = arbor_get(net, k, pairs); p-- > 0;) {
       if (fit->worth[pairs[p].feature] == 0) continue;
       wish->features[wish->count] = pairs[p].feature;
-      wish->worth[wish->count++] = arbor_importance(&pairs[p]);
+      total += wish->worth[wish->count++] = worth_of(net, &pairs[p]);
     }
+    // Any pair is better than a repeat, which leaves a cell idle.
+    for (size_t p = 0; p < wish->count; p++) wish->worth[p] += FILL * total / (float)wish->count;
   }
   for (size_t slot = 0; slot < net->slots; slot++)
     if (fit->worth[net->sequence[slot]] == 0)

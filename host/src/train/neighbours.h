@@ -1,0 +1,16 @@
+// How closely the rows of a table lie, which decides how much noise they can bear.
+#pragma once
+
+#include "train/examples.h"
+
+enum { NEIGHBOURS = 6 };
+
+// The nearest rows of the same class. A row stands in for those that it lacks.
+typedef struct {
+  uint32_t rows[NEIGHBOURS];
+} neighbourhood;
+
+// The usual distance from a row to the nearest other, in codes for each feature.
+double neighbours_spacing(const examples *set, random_source *random);
+// Writes a neighbourhood for each example, from rows within a few spacings of it.
+void neighbours_find(const examples *set, double spacing, unsigned threads, neighbourhood *out);
