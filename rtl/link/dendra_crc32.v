@@ -14,7 +14,8 @@ module dendra_crc32 (
     integer b;
     begin
       remainder = {24'd0, leaving};
-      for (b = 0; b < 8; b = b + 1) remainder = (remainder >> 1) ^ (POLYNOMIAL & {32{remainder[0]}});
+      for (b = 0; b < 8; b = b + 1)
+        remainder = (remainder >> 1) ^ (POLYNOMIAL & {32{remainder[0]}});
     end
   endfunction
 

@@ -109,7 +109,8 @@ module dendra_link_sender #(
   reg [15:0] f_limit_q;
   wire signed [15:0] f_excess = sent_q - f_limit_q;
   wire signed [15:0] f_new_excess = excess;
-  wire signed [15:0] f_trailer_sent = phase_q == TRAILER ? step_q : phase_q == IDLE ? TRAILER_SIZE : 0;
+  wire signed [15:0] f_trailer_sent =
+    phase_q == TRAILER ? step_q : phase_q == IDLE ? TRAILER_SIZE : 0;
 
   always @(posedge clk_i) begin
     f_started_q <= 1'b1;

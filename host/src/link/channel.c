@@ -57,8 +57,10 @@ void channel_trust_engine(link_channel *channel) {
 
 static uint8_t chunk_header(const link_transfer *transfer, size_t chunk) {
   size_t left = transfer->data.size - chunk * CHUNK_DATA;
-  bool rows = transfer->answers, last = rows && left <= CHUNK_DATA;
-  return rows << LINK_CHUNK_ROWS | last << LINK_CHUNK_LAST | (MIN(left, CHUNK_DATA) - 1);
+  uint8_t header = MIN(left, CHUNK_DATA) - 1;
+  if (transfer->answers) header |= 1 << LINK_CHUNK_ROWS;
+  if (transfer->answers && left <= CHUNK_DATA) header |= 1 << LINK_CHUNK_LAST;
+  return header;
 }
 
 static void copy_stream(const link_transfer *transfer, size_t offset, size_t size, uint8_t *out) {

@@ -50,7 +50,8 @@ module dendra_array #(
       addressed_q <= !addressed_q;
     end
     if (step) begin
-      if (phase_q == READ) hash_q <= (count_q == 0 ? 16'd0 : hash_q * 16'd259) + {8'd0, rows_data_i};
+      if (phase_q == READ)
+        hash_q <= (count_q == 0 ? 16'd0 : hash_q * 16'd259) + {8'd0, rows_data_i};
       count_q <= ending ? 16'd0 : count_q + 1'b1;
       if (ending) phase_q <= phase_q == ANSWER ? READ : phase_q + 1'b1;
     end
