@@ -1,5 +1,6 @@
-"""Prepares the cells of rtl/vendor/ice40 for nextpnr-ice40, which runs this before packing."""
+"""Adapts the cells of rtl/vendor/ice40 to nextpnr-ice40: give it as --pre-pack and --pre-place."""
 
+import re
 from typing import Any
 
 context: Any = globals()["ctx"]
@@ -22,6 +23,32 @@ def prepare(name: str, cell: Any) -> None:
         context.disconnectPort(name, port)
 
 
-for cell_name, logic_cell in context.cells:
-    if logic_cell.type == "ICESTORM_LC":
-        prepare(cell_name, logic_cell)
+def cut_false_path(name: str, cell: Any) -> None:
+    """With both of its addends 0, a cell carries 0 whatever comes in."""
+    if is_constant(cell, "I1") and is_constant(cell, "I2"):
+        context.disconnectPort(name, "CIN")
+
+
+def is_crowded(name: str) -> bool:
+    """The packer counts a net once for each pin, and so finds too many in a tile of dendra_best.
+
+    The first cell of such a tile hides its input 0, which it shares with the next, until placement.
+    """
+    return re.search(r"\.best\..*\.cells\[[08]\]", name) is not None
+
+
+def main() -> None:
+    cells = dict((name, cell) for name, cell in context.cells)
+    packed = any(cell.type == "ICESTORM_RAM" for cell in cells.values())
+    for name, cell in cells.items():
+        if not re.search(r"\.chain\.cells\[\d+\]\.lc$", name):
+            continue
+        (cut_false_path if packed else prepare)(name, cell)
+        if is_crowded(name) and packed:
+            sibling = cells[re.sub(r"cells\[\d\]", "cells[1]", name)]
+            context.connectPort(sibling.ports["I0"].net.name, name, "I0")
+        elif is_crowded(name):
+            context.disconnectPort(name, "I0")
+
+
+main()
