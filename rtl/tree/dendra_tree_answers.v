@@ -25,7 +25,7 @@ module dendra_tree_answers #(
   reg               free_q = 1'b1, reading_q = 1'b0, sending_q = 1'b0;
   reg [CLASS_W-1:0] class_q = 0;
   reg [3:0]         read_q = 4'd0, run_ends_q = 4'd0;  // in step with a score on its way
-  reg               better_q, row_ends_q;
+  reg               better_q, row_ends_q, answered_q = 1'b0;
   reg [1:0]         byte_q;
 
   reg signed [15:0] score, score_q, best_q;
@@ -45,7 +45,7 @@ module dendra_tree_answers #(
   wire sent = sending_q && room && final_byte;
 
   always @(posedge clk_i) begin
-    if (free_q && row_scored_i) {free_q, reading_q} <= 2'b01;
+    if (free_q && row_scored_i && !answered_q) {free_q, reading_q} <= 2'b01;
     if (read) begin
       class_q    <= final_class ? 0 : class_q + 1'b1;
       row_ends_q <= final_class;
@@ -64,10 +64,11 @@ module dendra_tree_answers #(
     else if (room) byte_q <= byte_q + 2'd1;
     if (run_ends_q[3]) sending_q <= 1'b1;
     if (sent) {free_q, sending_q} <= 2'b10;
+    answered_q <= sent && row_ends_q;
 
     if (rst_i) begin
       free_q <= 1'b1;
-      {reading_q, sending_q, class_q, read_q, run_ends_q} <= 0;
+      {reading_q, sending_q, answered_q, class_q, read_q, run_ends_q} <= 0;
     end
   end
 
@@ -80,7 +81,7 @@ module dendra_tree_answers #(
     .in_data_i({final_byte && row_ends_q, answer[8*byte_q+:8]}),
     .out_valid_o(valid_o), .out_ready_i(ready_i), .out_data_o({last_o, data_o}));
 
-  assign row_answered_o = sent && row_ends_q;
+  assign row_answered_o = answered_q;
   assign class_o        = class_q;
 endmodule
 `default_nettype wire

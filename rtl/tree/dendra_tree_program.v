@@ -74,18 +74,19 @@ module dendra_tree_program #(
   dendra_tree_hold #(.WIDTH(6), .FROM(`TREE_STAGE_TARGET - 1), .TO(`TREE_STAGE_TARGET)) target_hold (
     .clk_i(clk_i), .phase_i(phase_q), .field_i(early_target), .field_o(target_o));
 
-  reg               score_q = 1'b0;
+  reg               score_q = 1'b0, final_class_q;
   reg [CLASS_W-1:0] class_q;
   wire              class_ends = score_q && phase_q == LAST_ROW[1:0];
 
   always @(posedge clk_i) begin
     score_q <= run_i && !done_o && running_q[READ_CLOCKS+`TREE_STAGE_SCORE-1] &&
                early_target == `TREE_TARGET_SCORE;
+    final_class_q <= class_q == last_class_i;
     if (!run_i) class_q <= 0;
     else if (class_ends) class_q <= class_q + 1'b1;
   end
 
-  assign done_o        = run_i && class_ends && class_q == last_class_i;
+  assign done_o        = run_i && class_ends && final_class_q;
   assign phase_o       = phase_q;
   assign score_valid_o = score_q;
   assign score_class_o = class_q;

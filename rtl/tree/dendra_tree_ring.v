@@ -27,59 +27,65 @@ module dendra_tree_ring #(
   output wire [SLOT_W-1:0]    answer_slot_o,
   input  wire                 row_answered_i
 );
-  localparam [SLOT_W:0] SLOTS = 1 << SLOT_W, LANES = SLOTS / 2;
+  localparam [SLOT_W:0] LANES = 1 << (SLOT_W - 1), NONE = 0, ONE = 1;
 
-  // Counts of rows. The extra bit tells a full ring from an empty one.
-  reg [SLOT_W:0] received_q = 0, computed_q = 0, answered_q = 0;
-  reg [SLOT_W:0] batch_end_q;
-  reg            busy_q = 1'b0, flush_q = 1'b0;
+  reg [SLOT_W-1:0]    free_slot_q = 0, batch_slot_q = 0, answer_slot_q = 0;
+  reg [SLOT_W:0]      waiting_q = 0, unanswered_q = 0;  // rows; the batch's still count as waiting
+  reg [SLOT_W:0]      batch_size_q;
+  reg [FEATURE_W-1:0] feature_q = 0;
+  reg                 busy_q = 1'b0, retire_q = 1'b0, flush_q = 1'b0;
+  reg                 row_ended_q = 1'b0, row_last_q;
 
   // A code is counted a clock after it is taken, when the settings that precede it are in force.
+  // A row's end takes a clock of its own.
   wire       row_valid, row_last;
   wire [7:0] row_code;
-  wire       room = received_q != (computed_q ^ SLOTS);
+  wire       room = !waiting_q[SLOT_W] && !row_ended_q;
+  wire       take = row_valid && room;
 
   dendra_skid #(.WIDTH(9)) skid (
     .clk_i(clk_i), .rst_i(rst_i),
     .in_valid_i(rows_valid_i), .in_ready_o(rows_ready_o), .in_data_i({rows_last_i, rows_data_i}),
     .out_valid_o(row_valid), .out_ready_i(room), .out_data_o({row_last, row_code}));
 
-  reg  [FEATURE_W-1:0] feature_q = 0;
-  wire                 take = row_valid && room;
-  wire                 row_ends = feature_q == last_feature_i;
-
   // A batch writes scores into all its slots, so those must have been answered.
-  wire [SLOT_W:0] waiting = received_q - computed_q, unanswered = computed_q - answered_q;
-  wire            start = !busy_q && unanswered <= LANES && (waiting >= LANES || flush_q);
+  wire            full_batch = |waiting_q[SLOT_W:SLOT_W-1];
+  wire            start = !busy_q && !retire_q && unanswered_q <= LANES && (full_batch || flush_q);
+  wire [SLOT_W:0] retired = retire_q ? batch_size_q : NONE;
 
   always @(posedge clk_i) begin
     code_valid_o   <= take;
-    code_slot_o    <= received_q[SLOT_W-1:0];
+    code_slot_o    <= free_slot_q;
     code_feature_o <= feature_q;
     code_o         <= row_code;
 
-    if (!busy_q) batch_end_q <= waiting >= LANES ? computed_q + LANES : received_q;
-    if (start) busy_q <= 1'b1;
-    if (start && waiting <= LANES) flush_q <= 1'b0;
-    if (batch_done_i) begin
-      busy_q     <= 1'b0;
-      computed_q <= batch_end_q;
+    if (take) feature_q <= feature_q + 1'b1;
+    row_ended_q <= take && feature_q == last_feature_i;
+    row_last_q  <= row_last;
+    if (row_ended_q) begin
+      feature_q   <= 0;
+      free_slot_q <= free_slot_q + 1'b1;
     end
 
-    if (take) feature_q <= row_ends ? 0 : feature_q + 1'b1;
-    if (take && row_ends) received_q <= received_q + 1'b1;
-    if (take && row_ends && row_last) flush_q <= 1'b1;
-    if (row_answered_i) answered_q <= answered_q + 1'b1;
+    if (!busy_q) batch_size_q <= full_batch ? LANES : waiting_q;
+    busy_q   <= start || (busy_q && !batch_done_i);
+    flush_q  <= (row_ended_q && row_last_q) || (flush_q && !(start && waiting_q <= LANES));
+    retire_q <= batch_done_i;
+
+    waiting_q    <= waiting_q - retired + (row_ended_q ? ONE : NONE);
+    unanswered_q <= unanswered_q + retired - (row_answered_i ? ONE : NONE);
+    batch_slot_q <= batch_slot_q + retired[SLOT_W-1:0];
+    if (row_answered_i) answer_slot_q <= answer_slot_q + 1'b1;
 
     if (rst_i) begin
-      {received_q, computed_q, answered_q} <= 0;
-      {feature_q, busy_q, flush_q} <= 0;
+      {free_slot_q, batch_slot_q, answer_slot_q, waiting_q, unanswered_q, feature_q} <= 0;
+      {busy_q, retire_q, flush_q, row_ended_q} <= 0;
     end
   end
 
   assign busy_o        = busy_q;
-  assign batch_slot_o  = computed_q[SLOT_W-1:0];
-  assign row_scored_o  = answered_q != computed_q;
-  assign answer_slot_o = answered_q[SLOT_W-1:0];
+  assign batch_slot_o  = batch_slot_q;
+  assign row_scored_o  = unanswered_q != NONE;
+  assign answer_slot_o = answer_slot_q;
 endmodule
 `default_nettype wire
