@@ -33,13 +33,15 @@ ice40.DEFINE := -DDENDRA_ICE40
 ice40.SUFFIX := bin
 ice40.SETUP := fpga
 ice40.CLOCK_RULE = set_frequency link_clk $(1)
-ice40.ROUTE = nextpnr-ice40 --pcf $(1)/pins.txt --asc $(1)/routed.txt
+ice40.ROUTE = nextpnr-ice40 --json $(1)/netlist.json --pcf $(1)/pins.txt --asc $(1)/routed.txt
 
 ecp5.DEFINE := -DDENDRA_ECP5
 ecp5.SUFFIX := bit
 ecp5.SETUP := fpga $(if $(NATIVE_ECP5),,ecp5)
 ecp5.CLOCK_RULE = FREQUENCY NET "link_clk" $(1) MHZ;
-ecp5.ROUTE = $(ECP5_PREFIX)nextpnr-ecp5 --lpf $(1)/pins.txt --textcfg $(1)/routed.txt
+ecp5.INPUTS := scripts/ecp5_carries.py
+ecp5.ROUTE = python3 $(ecp5.INPUTS) $(1)/netlist.json $(1)/trimmed.json && \
+  $(ECP5_PREFIX)nextpnr-ecp5 --json $(1)/trimmed.json --lpf $(1)/pins.txt --textcfg $(1)/routed.txt
 
 # -defer leaves the other family's modules, and the other boards', unelaborated.
 synthesis_script = \
@@ -49,7 +51,7 @@ synthesis_script = \
 
 # scripts/check_timing.py judges the timing, so that a miss leaves its report behind.
 route_command = $(call $(call family,$(1)).ROUTE,$(BUILD)/$(1)) $(call board_setting,$(1),DEVICE) \
-  --json $(BUILD)/$(1)/netlist.json --report $(BUILD)/$(1)/report.json --log $(BUILD)/$(1)/nextpnr.log \
+  --report $(BUILD)/$(1)/report.json --log $(BUILD)/$(1)/nextpnr.log \
   --quiet --timing-allow-fail --seed $(or $($(1).SEED),1) $($(1).PNR_FLAGS)
 
 .PHONY: bitstream flash FORCE
@@ -71,7 +73,8 @@ $(BUILD)/%/pins.txt: $$(call pin_files,$$*) $(BUILD)/%/synthesis.ys
 	@[ $(call link_divisor,$*) = 1 ] || \
 	  echo '$(call $(call family,$*).CLOCK_RULE,$(call megahertz,$(call link_hz,$*)))' >> $@
 
-$(BUILD)/%/routed.txt: $(BUILD)/%/route.sh $(BUILD)/%/netlist.json $(BUILD)/%/pins.txt $$($$*.PNR_INPUTS)
+$(BUILD)/%/routed.txt: $(BUILD)/%/route.sh $(BUILD)/%/netlist.json $(BUILD)/%/pins.txt \
+  $$($$*.PNR_INPUTS) $$($$(call family,$$*).INPUTS)
 	@echo "ROUTE $*"
 	@rm -f $(call bitstream_file,$*) $(@D)/report.json
 	@sh $<

@@ -1,8 +1,6 @@
-# The example, the Verilog linter, and the hardware checks that are too slow for `make test`.
+# The example design for the iCEBreaker. MODEL=FILE.json puts your own model in its bitstream.
 
-.PHONY: example flash-example ci-hardware
-
-# ---- The example: MODEL=FILE.json puts your own model in its bitstream ----
+.PHONY: example flash-example
 
 EXAMPLE := $(BUILD)/example
 MODEL := $(EXAMPLE)/letter.json
@@ -17,12 +15,12 @@ example.SOURCES := rtl/example/dendra_example.v
 # The weights go into the UP5K's large RAMs, which leaves its block RAMs to the image.
 example.DEFINES := -I$(EXAMPLE)/model -DDENDRA_SPRAM
 example.PNR_INPUTS := scripts/ice40_chains.py
-example.PNR_FLAGS := --pre-pack scripts/ice40_chains.py
+example.PNR_FLAGS := --pre-pack scripts/ice40_chains.py --pre-place scripts/ice40_chains.py
 EXAMPLE_OPTIONS := --cells 2
 
 $(EXAMPLE)/letter.json: | $(BUILD)/dendra
 	@mkdir -p $(@D)
-	$(BUILD)/dendra train tests/data/letter_train.csv --pairs 2048 -o $@
+	$(BUILD)/dendra train tests/data/letter_train.csv --pairs 1280 -o $@
 
 $(EXAMPLE)/export.txt: FORCE
 	@$(call write_if_changed,$(MODEL) $(EXAMPLE_OPTIONS))

@@ -1,0 +1,58 @@
+# Checks of the Verilog as hardware: the linter, and what is too slow for `make test`.
+
+.PHONY: test-netlists ci-hardware
+
+# ---- Every top, with Verilator's warnings on ----
+
+LINTS += lint-verilog
+VERILOG_LINT := verilator --lint-only -Wall $(RTL_INCLUDES) $(RTL_SOURCES) $(BOARD_SOURCES)
+
+lint-verilog: $(foreach d,$(DESIGNS),$(if $(call family,$(d)),lint-verilog/$(d))) $(EXAMPLE)/model/image.hex
+	@$(VERILOG_LINT) -I$(EXAMPLE)/model $(example.SOURCES) --top-module $(example.TOP)
+
+lint-verilog/%:
+	@$(VERILOG_LINT) --top-module $(call board_setting,$*,TOP) $(addprefix -G,$(call top_parameters,$*))
+
+# ---- Synthesised netlists, from power-up, on the virtual USB bus ----
+
+# The 245 board's top on the smallest ECP5, which routes in a minute.
+small-ecp5-fifo.BOARD := ulx3s-85f-fifo
+small-ecp5-fifo.DEVICE := $(ulx3s-25f.DEVICE)
+small-ecp5-fifo.SHAPE := ENGINE=0 CELLS=8 LANES=2 DEPTH=256 FEATURES=32 CLASSES=32
+small-ecp5-fifo.LINK := BOARD_ID=5 CORE_HZ=100000000 BAUD=0
+small-ecp5-fifo.SYNTH_FLAGS := $(ulx3s-85f-fifo.SYNTH_FLAGS)
+
+NETLISTS := icebreaker small-ecp5-fifo
+NETLIST_SOURCES := $(wildcard tests/netlist/*.sv)
+CELL_MODELS = $(dir $(realpath $(shell command -v yosys)))../share/yosys/$(call family,$(1))
+
+$(BUILD)/%/netlist.v: $(BUILD)/%/netlist.json
+	@yosys -q -p 'read_json $<; hierarchy -top $(call board_setting,$*,TOP)' \
+	  -p 'setattr -mod -unset keep_hierarchy; flatten; splitnets; opt_clean -purge; write_verilog -noattr $@'
+	@sed -i '/\.INITVAL_/d' $@
+
+netlist_flags = -Wno-fatal -Wno-lint -Wno-style -Wno-MODDUP -Wno-MULTIDRIVEN -Wno-COMBDLY \
+  --output-split-cfuncs 300 -DNO_ICE40_DEFAULT_ASSIGNMENTS \
+  -I$(call CELL_MODELS,$(1)) -v $(call CELL_MODELS,$(1))/cells_sim.v \
+  -DBOARD_TOP=$(call board_setting,$(1),TOP) $(if $(filter BAUD=0,$($(1).LINK)),-DFIFO) \
+  -GCORE_HZ=$(call core_hz,$(1)) -GLINK_HZ=$(call link_hz,$(1))
+
+$(foreach d,$(NETLISTS),$(eval $(call verilated_model,$(BUILD)/virtual/netlist-$(d),netlist_top,\
+  $(NETLIST_SOURCES) $(BUILD)/$(d)/netlist.v,$$(call netlist_flags,$(d)),sim/virtual_board/fpga.cpp)))
+
+$(BUILD)/netlist-test/model.json: $(BUILD)/dendra
+	@mkdir -p $(@D)
+	@$< train tests/data/iris_train.csv --pairs 96 -o $@
+	@$< predict $@ tests/data/iris_test.csv --device ref > $(@D)/ref.csv
+
+test-netlist/%: $(BUILD)/virtual/netlist-%/virtual-board $(BUILD)/netlist-test/model.json
+	$< $* -- $(BUILD)/dendra predict $(BUILD)/netlist-test/model.json tests/data/iris_test.csv \
+	  --device ftdi > $(BUILD)/netlist-test/$*.csv
+	cmp $(BUILD)/netlist-test/ref.csv $(BUILD)/netlist-test/$*.csv
+
+test-netlists: $(NETLISTS:%=test-netlist/%) ## classify on the synthesised netlists of two boards
+
+ci-hardware: ## build the iCE40 bitstreams, a small ECP5 one and the example, and test the netlists
+	@VENV=$(VENV) scripts/setup build $(ecp5.SETUP)
+	@$(MAKE) --output-sync=target test-netlists \
+	  $(foreach d,hx8k icebreaker small-ecp5-fifo example,$(call bitstream_file,$(d)))
