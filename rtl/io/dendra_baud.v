@@ -1,6 +1,6 @@
 `default_nettype none
 // Ticks once a bit, BAUD times a second on average; CLK_HZ need not be a multiple of BAUD.
-// After hold_i falls, the first tick comes half a bit later.
+// After hold_i falls, the first tick comes half a bit later; ticks during it mean nothing.
 module dendra_baud #(
   parameter CLK_HZ = 48000000,
   parameter BAUD   = 6000000
@@ -12,8 +12,9 @@ module dendra_baud #(
   // Nine bits more than the divisor has keep the rate within 0.1%.
   localparam PHASE_W = $clog2(CLK_HZ / BAUD + 1) + 9;
   localparam [63:0] STEP = ((64'd1 << PHASE_W) * BAUD + 64'd1 * CLK_HZ / 2) / (64'd1 * CLK_HZ);
-  // A step ahead, as seeing an edge and reaching a tick each come half a clock late on average.
-  localparam [63:0] HALF = (64'd1 << (PHASE_W - 1)) + STEP;
+  // Two steps ahead: the carry takes a clock, and seeing an edge and reaching a tick each come half
+  // a clock late on average.
+  localparam [63:0] HALF = (64'd1 << (PHASE_W - 1)) + 2 * STEP;
 
   generate
     if (CLK_HZ < 4 * BAUD) begin : g_refuse
@@ -21,11 +22,11 @@ module dendra_baud #(
     end
   endgenerate
 
-  reg  [PHASE_W-1:0] phase_q = 0;
-  wire [PHASE_W-1:0] phase_d;
+  reg [PHASE_W:0] phase_q = 0;  // its top bit is the last step's carry
 
-  assign {tick_o, phase_d} = {1'b0, phase_q} + STEP[PHASE_W:0];
+  always @(posedge clk_i)
+    phase_q <= hold_i ? HALF[PHASE_W:0] : {1'b0, phase_q[PHASE_W-1:0]} + STEP[PHASE_W:0];
 
-  always @(posedge clk_i) phase_q <= hold_i ? HALF[PHASE_W-1:0] : phase_d;
+  assign tick_o = phase_q[PHASE_W];
 endmodule
 `default_nettype wire
