@@ -62,7 +62,10 @@ $(foreach d,$(DESIGNS) $(TEST_DESIGNS),$(eval $(call sim_plugin,$(d))))
 
 SIM_PLUGINS := $(DESIGNS:%=$(BUILD)/sim/%.so)
 PRODUCTS += $(SIM_PLUGINS)
-test-unit test-cli: | $(if $(FILTER),,$(SIM_PLUGINS) $(TEST_DESIGNS:%=$(BUILD)/sim/%.so))
+
+# `make test-unit TEST_PLUGINS= FILTER=...` skips them, for tests that simulate nothing.
+TEST_PLUGINS := $(SIM_PLUGINS) $(TEST_DESIGNS:%=$(BUILD)/sim/%.so)
+test-unit test-cli: | $(TEST_PLUGINS)
 
 PREFIX ?= /usr/local
 SIM_FOLDERS = -DSIM_INSTALL_FOLDER='"$(PREFIX)/lib/dendra"' -DSIM_BUILD_FOLDER='"$(abspath $(BUILD))/sim"'

@@ -36,7 +36,7 @@ def test_the_design_follows_the_models_engine(dendra, trained, data):
 
 @pytest.mark.parametrize("name", ["sim:icebroker", "sim:../sim/sim", "sim:"])
 def test_an_unknown_board_lists_the_boards(dendra, iris, name):
-    assert "icebreaker" in dendra("predict", *iris, "--device", name, status=1).stderr
+    assert "icebreaker" in dendra("predict", *iris, "--device", name, status=2).stderr
 
 
 def test_a_missing_or_broken_plugin_says_what_to_do(dendra, iris, tmp_path):
