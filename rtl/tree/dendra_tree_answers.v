@@ -25,17 +25,20 @@ module dendra_tree_answers #(
   reg               free_q = 1'b1, reading_q = 1'b0, sending_q = 1'b0;
   reg [CLASS_W-1:0] class_q = 0;
   reg [3:0]         read_q = 4'd0, run_ends_q = 4'd0;  // in step with a score on its way
-  reg               better_q, row_ends_q, answered_q = 1'b0;
+  reg               first_q, higher_q, row_ends_q, answered_q = 1'b0;
   reg [1:0]         byte_q;
 
-  reg signed [15:0] score, score_q, best_q;
-  reg [7:0]         place_q, best_class_q;  // within the run
+  reg [15:0] score, score_q, best_q;  // the last two plus 2^15, so that they compare unsigned
+  reg [7:0]  place_q, best_class_q;  // within the run
 
   integer u;
   always @(*) begin
     score = 16'd0;
     for (u = 0; u < UNITS; u = u + 1) score = score | scores_i[16*u+:16];
   end
+
+  wire [16:0] lead = {1'b0, best_q} - {1'b0, score_q};
+  wire        unused = ^lead[15:0];
 
   wire read = reading_q && !read_q[0];
   wire final_class = class_q == last_class_i;
@@ -54,9 +57,10 @@ module dendra_tree_answers #(
     read_q     <= {read_q[2:0], read};
     run_ends_q <= {run_ends_q[2:0], read && run_ends};
 
-    if (read_q[1]) score_q <= score;
-    better_q <= read_q[2] && (place_q == 8'd0 || score_q > best_q);
-    if (better_q) {best_q, best_class_q} <= {score_q, place_q};
+    if (read_q[1]) score_q <= score ^ 16'h8000;
+    first_q  <= place_q == 8'd0;
+    higher_q <= lead[16];
+    if (read_q[3] && (first_q || higher_q)) {best_q, best_class_q} <= {score_q, place_q};
     if (free_q) place_q <= 8'd0;
     else if (read_q[3]) place_q <= place_q + 8'd1;
 
@@ -72,8 +76,8 @@ module dendra_tree_answers #(
     end
   end
 
-  wire [15:0] sent_score = {best_q[15] ^ all_scores_i, best_q[14:0]};
-  wire [31:0] answer = {1'b1, {7{best_q[15]}}, sent_score, best_class_q};
+  wire [15:0] sent_score = {best_q[15] == all_scores_i, best_q[14:0]};
+  wire [31:0] answer = {1'b1, {7{!best_q[15]}}, sent_score, best_class_q};
 
   dendra_skid #(.WIDTH(9)) skid (
     .clk_i(clk_i), .rst_i(rst_i),

@@ -27,18 +27,14 @@ module dendra_tree_logistic (
     end
   endfunction
 
-  // Indexed by the signed number of the segment.
-  wire [8:0] starts[0:31];
-  wire [5:0] rises[0:31];
-
-  genvar i;
-  generate
-    for (i = -16; i < 16; i = i + 1) begin : g_segment
-      localparam integer START = knot(i), RISE = knot(i + 1) - START;
-      assign starts[i&31] = START[8:0];
-      assign rises[i&31]  = RISE[5:0];
+  // One bit of every segment's start, above its rise, indexed by the segment's signed number.
+  function [31:0] truth_table(input [4:0] place);
+    integer n, line;
+    for (n = -16; n < 16; n = n + 1) begin
+      line              = knot(n) * 64 + knot(n + 1) - knot(n);
+      truth_table[n&31] = line[place];
     end
-  endgenerate
+  endfunction
 
   reg [4:0]  s1_segment_q;
   reg [6:0]  s1_part_q, s2_part_q;
@@ -46,15 +42,23 @@ module dendra_tree_logistic (
   reg [5:0]  s2_rise_q;
   reg [12:0] s3_gain_q;
 
+  wire [14:0] s1_line;
+
+  genvar b;
+  generate
+    for (b = 0; b < 15; b = b + 1) begin : g_bit
+      localparam [31:0] TABLE = truth_table(b);
+      assign s1_line[b] = TABLE[s1_segment_q];
+    end
+  endgenerate
+
   wire inside_knots = &logit_i[23:11] || ~|logit_i[23:11];
 
   always @(posedge clk_i) begin
     s1_segment_q <= inside_knots ? logit_i[11:7] : {logit_i[23], {4{!logit_i[23]}}};
     s1_part_q    <= logit_i[6:0];
 
-    s2_start_q <= starts[s1_segment_q];
-    s2_rise_q  <= rises[s1_segment_q];
-    s2_part_q  <= s1_part_q;
+    {s2_start_q, s2_rise_q, s2_part_q} <= {s1_line, s1_part_q};
 
     s3_start_q <= s2_start_q;
     s3_gain_q  <= s2_rise_q * s2_part_q;
