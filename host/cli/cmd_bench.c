@@ -38,25 +38,26 @@ typedef struct {
   bool simulated;
 } benchmark;
 
-static dendra_status read_floats(benchmark *b, size_t *count, dendra_error *err) {
-  size_t columns = b->job->info.features;
-  for (*count = 0; *count * columns < MOST_VALUES;) {
+static dendra_status read_floats(benchmark *b, size_t *size, dendra_error *err) {
+  for (*size = 0; *size < MOST_VALUES;) {
     dendra_batch batch;
     TRY(dendra_reader_next(b->job->reader, &batch, err));
-    if (!batch.rows.count) break;
-    if (!GROW(b->values, b->room, (*count + batch.rows.count) * columns)) return fail_memory(err);
     dendra_rows rows = rows_slice(&batch.rows, 0, batch.rows.count);
-    for (size_t row = 0; row < rows.count; row++, ++*count)
-      for (size_t column = 0; column < columns; column++)
-        b->values[*count * columns + column] = (float)rows_value(&rows, row, column);
+    size_t added = rows.count * rows.columns;
+    if (!added) break;
+    if (!GROW(b->values, b->room, *size + added) || !b->values) return fail_memory(err);
+    for (size_t row = 0; row < rows.count; row++)
+      for (size_t column = 0; column < rows.columns; column++)
+        b->values[(*size)++] = (float)rows_value(&rows, row, column);
   }
-  return *count ? DENDRA_OK : fail(err, DENDRA_EFORMAT, "%s: no rows", b->job->data_path);
+  return DENDRA_OK;
 }
 
 static dendra_status load_rows(benchmark *b, dendra_error *err) {
-  size_t count, columns = b->job->info.features;
-  TRY(read_floats(b, &count, err));
-  size_t size = count * columns;
+  size_t size, columns = b->job->info.features;
+  TRY(read_floats(b, &size, err));
+  size_t count = size / columns;
+  if (!size || !count) return fail(err, DENDRA_EFORMAT, "%s: no rows", b->job->data_path);
   size_t copies = MAX(MIN(REPEATED_ROWS / count, REPEATED_VALUES / size), 1);
   if (strcmp(b->job->device_name, "cpu") != 0) copies = 1;
   b->answers = calloc(copies * count, sizeof *b->answers);

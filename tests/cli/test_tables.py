@@ -217,6 +217,12 @@ def test_an_unknown_word_is_rejected(dendra, train):
     assert "does not know: 1" in result.stderr
 
 
+def test_truth_is_the_same_in_any_case(dendra, train):
+    learnt = train("on,class\n" + "TRUE,TRUE\nFALSE,FALSE\n" * 10, "--epochs", 200).model
+    report = dendra("eval", learnt, "-", "--json", input="on,class\ntrue,True\nFalse,false\n")
+    assert json.loads(report.stdout)["confusion"] == {"FALSE": {"FALSE": 1}, "TRUE": {"TRUE": 1}}
+
+
 BAD_ROWS = {
     "1,2,3\n": "line 107: the row has 3 cells, but line 1 has 5",
     "1,2,3,4,5,setosa\n": "line 107: the row has 6 cells",

@@ -74,6 +74,14 @@ def test_the_program_reads_a_model_with_words_and_gaps(tmp_path):
     assert "petal_width" in classifier.explain(table)[2]
 
 
+def test_the_program_reads_a_boolean_feature_that_is_named_class(tmp_path):
+    table = FRAME.assign(**{"class": FRAME["petal_width"] > 1})
+    classifier = DendraClassifier(**QUICK).fit(table, LABELS)
+    classifier.save(tmp_path / "model.json")
+    expected = predicted(tmp_path / "model.json", table)
+    assert (classifier.score_samples(table) == expected["score"]).all()
+
+
 def test_a_stray_word_among_numbers_is_refused():
     table = FRAME.astype(str)
     table.iloc[3, 0] = "tall"

@@ -9,6 +9,9 @@
 const char *binding_class(const binding *b, const char *label) {
   size_t index = words_find(&b->classes, label);
   if (index != WORD_ABSENT) return b->classes.words[index];
+  const char *truth = cell_truth(label);
+  for (size_t i = 0; truth && i < b->classes.count; i++)
+    if (cell_truth(b->classes.words[i]) == truth) return b->classes.words[i];
   double value, class_value;
   if (cell_read(label, MARK_POINT, &value) != CELL_NUMBER) return NULL;
   for (size_t i = 0; i < b->classes.count; i++) {
@@ -87,7 +90,13 @@ static dendra_status bind_by_position(binding *b, dendra_error *err) {
 static dendra_status bind_features(binding *b, const source *input, dendra_error *err) {
   name_list columns = layout_names(&b->shape);
   size_t features = b->feature_count, unmatched = 0;
-  TRY(names_match(columns, (name_list){b->names, features + 1}, b->columns, err));
+  // The label is matched too, so that no feature takes its column by a loose match.
+  bool label_is_apart = true;
+  for (size_t i = 0; i < features; i++)
+    label_is_apart &= strcmp(b->names[i], b->names[features]) != 0;
+  b->columns[features] = WORD_ABSENT;
+  TRY(names_match(columns, (name_list){b->names, features + label_is_apart}, b->columns, err));
+  if (b->shape.has_index && b->columns[0] == 0) b->columns[0] = WORD_ABSENT;
   while (unmatched < features && b->columns[unmatched] < columns.count) unmatched++;
   if (unmatched == features) return DENDRA_OK;
   if (b->shape.has_header && !has_default_names(b))

@@ -14,7 +14,7 @@
 enum { NUMBER_BYTES = 1200, GROUP_DIGITS = 3, EXACT_DIGITS = 19, EXACT_POWER = 22 };
 enum { MINUS_SIGN = 0x2212, CURLY_APOSTROPHE = 0x2019 };
 
-static const char digit_characters[] = "0123456789";
+static const char digit_characters[] = "0123456789", hundredths[] = "e-2";
 
 static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
@@ -24,6 +24,13 @@ bool cell_is_missing(const char *text) {
   for (const char *const *spelling = spellings; *spelling; spelling++)
     if (**spelling == *text && !strcmp(*spelling, text)) return true;
   return !*text;
+}
+
+const char *cell_truth(const char *text) {
+  static const char *const spellings[] = {"False", "True", "FALSE", "TRUE", "false", "true"};
+  for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
+    if (*spellings[i] == *text && !strcmp(spellings[i], text)) return spellings[i % 2];
+  return NULL;
 }
 
 // ---- Plain numbers, which are nearly all of a table: strtod would take most of the time ----
@@ -133,13 +140,13 @@ static bool transcribe(transcript *t, char mark) {
   if (has_exponent && !copy_span(t, digit_characters, SIZE_MAX)) return false;
   t->next += strspn(t->next, " ");
   bool percent = *t->next == '%' && !has_exponent;
-  strcpy(t->out, percent ? "e-2" : "");
+  memcpy(t->out, percent ? hundredths : "", percent ? sizeof hundredths : 1);
   t->next += percent || *t->next == '$';
   return digits && !*t->next;
 }
 
 static double read_with_mark(const char *ascii, char mark) {
-  char plain[NUMBER_BYTES + sizeof "e-2"];
+  char plain[NUMBER_BYTES + sizeof hundredths];
   if (!transcribe(&(transcript){ascii, plain}, mark)) return NAN;
   locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
   double value = strtod_l(plain, NULL, c_locale);

@@ -20,6 +20,8 @@ typedef enum {
 } cell_kind;
 
 bool cell_is_missing(const char *text);
+// "True" or "False", as pandas spells them, for those words in any usual case; otherwise NULL.
+const char *cell_truth(const char *text);
 // *value is the nearest double to a number, and otherwise NaN.
 cell_kind cell_read(const char *text, decimal_mark mark, double *value);
 bool cell_is_number(const char *text);

@@ -20,7 +20,7 @@ static bool has_enough(const layout *l, const header *top, const cursor *text, n
   size_t size = (size_t)(text->end - text->at);
   if (text->final || s->count == SAMPLE_ROWS || (s->count && size > MOST_ROW_BYTES / 2))
     return true;
-  if (size >= SAMPLE_BYTES) return s->count >= ENOUGH_ROWS || s->fault;
+  if (size >= SAMPLE_BYTES && (s->count >= ENOUGH_ROWS || s->fault)) return true;
   if (!eager || s->count <= top->row + top->exists) return false;
   // Anything else may still be a title.
   return top->recognised || s->rows[s->count - 1].filled >= MAX(expected.count, 2) ||

@@ -78,15 +78,11 @@ static dendra_status choose_columns(reading *r, dendra_error *err) {
 
 // ---- The rows ----
 
-static dendra_status at_line(const reading *r, dendra_status status, dendra_error *err) {
+static dendra_status add_word(reading *r, word_set *set, const char *cell, size_t *index,
+                              dendra_error *err) {
+  dendra_status status = words_add(set, cell_word(cell, &r->word), index, err);
   if (status != DENDRA_OK && err) error_write(err, "line %zu: %s", r->split.row.line, err->message);
   return status;
-}
-
-static dendra_status add_word(reading *r, word_set *set, size_t position, size_t *index,
-                              dendra_error *err) {
-  const char *word = cell_word(record_cell(&r->split.row, position), &r->word);
-  return at_line(r, words_add(set, word, index, err), err);
 }
 
 static dendra_status keep_first(const reading *r, const char *cell, char **first, size_t *line,
@@ -120,7 +116,7 @@ static dendra_status take_number(const reading *r, sheet_column *c, double *valu
 static dendra_status take_row(reading *r, dendra_error *err) {
   sheet *s = &r->table;
   size_t label;
-  TRY(add_word(r, &s->classes, r->label, &label, err));
+  TRY(add_word(r, &s->classes, record_cell(&r->split.row, r->label), &label, err));
   if (s->classes.count > DENDRA_MAX_CLASSES)
     return fail(err, DENDRA_ELIMIT,
                 "line %zu: column '%.60s' has more classes than the limit of %d; is it the label?",
@@ -155,8 +151,9 @@ static dendra_status take_numbers(reading *r, dendra_error *err) {
 static dendra_status take_row_words(reading *r, size_t row, dendra_error *err) {
   for (size_t i = 0, index; i < r->table.column_count; i++) {
     sheet_column *c = &r->table.columns[i];
-    if (!c->holds_words || cell_is_missing(record_cell(&r->split.row, c->position))) continue;
-    TRY(add_word(r, &c->categories, c->position, &index, err));
+    const char *cell = record_cell(&r->split.row, c->position);
+    if (!c->holds_words || cell_is_missing(cell)) continue;
+    TRY(add_word(r, &c->categories, cell_truth(cell) ? cell_truth(cell) : cell, &index, err));
     *sheet_value(&r->table, row, i) = (double)index;
   }
   return DENDRA_OK;

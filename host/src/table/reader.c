@@ -39,21 +39,31 @@ struct dendra_reader {
 
 // ---- One piece ----
 
+static double word_value(const binding *b, piece *p, size_t feature, const char *cell) {
+  if (cell_is_missing(cell)) return NAN;
+  double value = dendra_model_category_value(b->model, feature, cell_word(cell, &p->word));
+  if (isinf(value)) {
+    const char *truth = cell_truth(cell);
+    value = dendra_model_category_value(b->model, feature, truth ? truth : cell);
+  }
+  p->odd.unknown_words += isinf(value) != 0;
+  return value;
+}
+
 static dendra_status take_feature(const binding *b, piece *p, size_t feature, double *value) {
   size_t column = b->columns[feature];
   const char *cell = record_cell(&p->split.row, column);
-  cell_kind kind = CELL_MISSING;
-  *value = NAN;
-  if (!b->holds_words[feature]) {
-    kind = cell_read(cell, b->shape.marks[column], value);
-  } else if (!cell_is_missing(cell)) {
-    *value = dendra_model_category_value(b->model, feature, cell_word(cell, &p->word));
-    p->odd.unknown_words += isinf(*value) != 0;
-    return DENDRA_OK;
+  if (b->holds_words[feature]) {
+    *value = word_value(b, p, feature, cell);
+  } else {
+    cell_kind kind = cell_read(cell, b->shape.marks[column], value);
+    if (kind == CELL_NUMBER) return DENDRA_OK;
+    const char *truth = cell_truth(cell); // a model from Python has learnt it as 0 or 1
+    if (truth) *value = *truth == 'T';
+    else if (kind != CELL_MISSING)
+      return cell_refuse(cell, p->split.row.line, b->names[feature], &p->why);
   }
-  if (kind == CELL_NUMBER) return DENDRA_OK;
-  if (kind != CELL_MISSING) return cell_refuse(cell, p->split.row.line, b->names[feature], &p->why);
-  p->odd.missing++;
+  p->odd.missing += isnan(*value) != 0;
   return DENDRA_OK;
 }
 

@@ -55,7 +55,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
   char *copy = s->row.text + s->row.size;
   s->row.starts[s->row.count++] = s->row.size;
   s->row.size += size + 1;
-  for (size_t i = 0; i < size; i++) copy[i] = text[i];
+  if (size) memcpy(copy, text, size);
   copy[size] = '\0';
 }
 
