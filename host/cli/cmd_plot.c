@@ -17,7 +17,7 @@ static struct poptOption options[] = {
     {"at", 0, POPT_ARG_ARGV, &request.at, 0, "hold another feature here (default: its median)",
      "NAME=VALUE"},
     {"class", 0, POPT_ARG_STRING, &request.class_name, 0,
-     "draw only this class's boxes, and slice through its rows", "NAME"},
+     "draw this class alone, and slice through its rows", "NAME"},
     {"no-boxes", 0, POPT_ARG_NONE, &no_boxes, 0, "draw no boxes", NULL},
     {"fuzzy", 0, POPT_ARG_NONE, &fuzzy, 0, "shade the memberships around the regions", NULL},
     {"label", 0, POPT_ARG_STRING, &label, 0, "the column of the points' classes", "COLUMN"},

@@ -64,7 +64,8 @@ void draw_curve(const canvas *self) {
   const surface *answers = self->answers;
   const point_set *points = &self->view->points;
   for (size_t c = 0; c < self->view->info.classes; c++) draw_bands(self, c);
-  for (size_t c = 0; c < self->view->info.classes; c++) draw_response(self, c);
+  for (size_t c = 0; c < self->view->info.classes; c++)
+    if (self->view->only_class == NO_CLASS || self->view->only_class == c) draw_response(self, c);
   draw_lanes(self);
   for (size_t column = 0; column < answers->x.count; column++) {
     double x = to_x(self, answers->x.edges[column]), y = to_y(self, 1);

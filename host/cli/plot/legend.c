@@ -86,7 +86,8 @@ void draw_legend(const canvas *self) {
     snprintf(more, sizeof more, "and %zu more", classes - shown);
     add_entry(&key, 0, FAINT_INK, more);
   }
-  if (view->network) add_outline(&key, FAINT_INK, REGION_OPACITY, false, "rejected");
+  if (view->network && view->only_class == NO_CLASS)
+    add_outline(&key, FAINT_INK, REGION_OPACITY, false, "rejected");
   key.y += key.spacing / 2;
   add_boxes(&key, view);
   add_points(&key, &view->points);

@@ -31,7 +31,7 @@ typedef struct {
   view_axis x, y;
   bool is_curve;     // there is no y feature
   double *slice;     // by feature: where it is held, if it is on no axis
-  size_t only_class; // whose boxes are drawn, or NO_CLASS for all
+  size_t only_class; // whose region and boxes are drawn, or NO_CLASS for all
   const char *title;
   bool with_boxes, shaded;
 } scene;

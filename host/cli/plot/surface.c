@@ -93,14 +93,28 @@ typedef struct {
   dendra_answer answers[MOST_STRIPS];
 } scanner;
 
-static double strength(const scanner *self, size_t column) {
+// The answer that the class would give if it were the only one.
+static dendra_answer answer_alone(const scanner *self, size_t column, size_t class_index) {
+  const dendra_network *network = self->view->network;
+  int32_t score = self->scores[column * self->view->info.classes + class_index];
+  bool fires = score > 0;
+  for (size_t n = 0, c = 0; network && score == 0 && c <= class_index; n++) {
+    fires = !network->neurons[n].strict;
+    c += !network->neurons[n].hidden;
+  }
+  return (dendra_answer){score, (uint16_t)class_index, fires && self->answers[column].accepted};
+}
+
+static cell make_cell(const scanner *self, size_t column) {
   const scene *view = self->view;
-  dendra_answer answer = self->answers[column];
-  if (!view->shaded) return answer.accepted;
+  bool alone = view->only_class != NO_CLASS;
+  dendra_answer answer =
+      alone ? answer_alone(self, column, view->only_class) : self->answers[column];
+  if (!view->shaded) return (cell){answer, answer.accepted};
   double membership = self->memberships[column * view->info.classes + answer.nearest];
-  if (view->network) return answer.accepted ? 1 : FUZZY_STRENGTH * membership;
-  double chance = view->info.classes > 1 ? 1.0 / (double)view->info.classes : 0;
-  return (membership - chance) / (1 - chance);
+  if (view->network) return (cell){answer, answer.accepted ? 1 : FUZZY_STRENGTH * membership};
+  double chance = alone || view->info.classes == 1 ? 0 : 1.0 / (double)view->info.classes;
+  return (cell){answer, (membership - chance) / (1 - chance)};
 }
 
 static dendra_status scan_row(scanner *self, surface *out, size_t row, dendra_error *err) {
@@ -114,7 +128,7 @@ static dendra_status scan_row(scanner *self, surface *out, size_t row, dendra_er
     TRY(dendra_memberships(view->model, self->answers, self->scores, count, self->memberships,
                            err));
   for (size_t column = 0; column < count; column++)
-    out->cells[row * count + column] = (cell){self->answers[column], strength(self, column)};
+    out->cells[row * count + column] = make_cell(self, column);
   return DENDRA_OK;
 }
 

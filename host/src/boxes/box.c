@@ -1,6 +1,7 @@
 #include "boxes/box.h"
 
 #include <stdlib.h>
+#include <sys/param.h>
 
 #include "support/error.h"
 
@@ -43,4 +44,13 @@ void box_set_free(box_set *set) {
   free(set->weights);
   free(set->clearances);
   *set = (box_set){0};
+}
+
+void box_keep_out(box_shape shape, const uint8_t *core, const uint8_t *row, uint8_t *box) {
+  int gap = box_distance(shape, core, row);
+  size_t lo = 0;
+  while (abs(box_offset(shape, core, row, lo)) != gap) lo++;
+  size_t hi = shape.stride + lo;
+  if (row[lo] < core[lo]) box[lo] = MAX(box[lo], midway_below(core[lo], gap));
+  else box[hi] = MIN(box[hi], midway_above(core[hi], gap));
 }

@@ -44,6 +44,9 @@ static inline void box_copy(box_shape shape, uint8_t *to, const uint8_t *from) {
 static inline uint8_t midway_above(int hi, int gap) { return (uint8_t)(hi + gap / 2); }
 static inline uint8_t midway_below(int lo, int gap) { return (uint8_t)(lo - (gap - 1) / 2); }
 
+// Shuts a row out of a box that holds `core`, midway across the widest gap between row and core.
+void box_keep_out(box_shape shape, const uint8_t *core, const uint8_t *row, uint8_t *box);
+
 // On one feature, how far b lies above a (positive) or below it (negative).
 static inline int box_offset(box_shape shape, const uint8_t *a, const uint8_t *b, size_t feature) {
   int above = b[feature] - a[shape.stride + feature],

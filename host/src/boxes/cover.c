@@ -47,6 +47,7 @@ static dendra_status record_hole(coverer *self) {
   if (!GROW(holes->dendrites, holes->dendrite_room, holes->dendrite_count + 1))
     return DENDRA_ENOMEM;
   holes->dendrites[holes->dendrite_count++] = dendrite;
+  holes->margin = MIN(holes->margin, self->plan->tools->margin);
   return DENDRA_OK;
 }
 
@@ -92,6 +93,11 @@ static dendra_status cover_region(coverer *self, row_list own, row_list foreign)
   return DENDRA_OK;
 }
 
+static bool beats(const hole_list *holes, const hole_list *best) {
+  if (holes->dendrite_count == best->dendrite_count) return holes->margin > best->margin;
+  return holes->dendrite_count < best->dendrite_count;
+}
+
 static dendra_status keep_best_cover(coverer *self, row_list own, row_list foreign,
                                      hole_list *best) {
   box_shape shape = self->rows->shape;
@@ -103,8 +109,9 @@ static dendra_status keep_best_cover(coverer *self, row_list own, row_list forei
   for (size_t attempt = 0; attempt < attempts; attempt++) {
     self->plan->tools->random = attempt > 0 ? &self->random : NULL;
     self->holes.dendrite_count = self->holes.pair_count = 0;
+    self->holes.margin = CODE_MAX;
     TRY(cover_region(self, own, foreign));
-    if (attempt > 0 && self->holes.dendrite_count >= best->dendrite_count) continue;
+    if (attempt > 0 && !beats(&self->holes, best)) continue;
     hole_list beaten = *best;
     *best = self->holes;
     self->holes = beaten;

@@ -9,6 +9,7 @@ typedef struct {
   model_dendrite *dendrites;
   model_pair *pairs;
   size_t dendrite_count, pair_count, dendrite_room, pair_room;
+  int margin; // the least of the holes'
 } hole_list;
 
 void hole_list_free(hole_list *holes);

@@ -1,6 +1,5 @@
 // The `elimination` trainer: each class is its enclosing box, minus holes for the foreign rows.
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "boxes/cover.h"
 #include "boxes/one_epoch.h"
@@ -33,16 +32,6 @@ static dendra_status report(void *context, double class_done) {
   return monitor_progress(&shared->options->monitor, done, shared->err);
 }
 
-// Pulls back the face that the row lies furthest beyond, to midway between it and the hull.
-static void keep_out(box_shape shape, const uint8_t *hull, const uint8_t *row, uint8_t *envelope) {
-  int gap = box_distance(shape, hull, row);
-  size_t f = 0;
-  while (abs(box_offset(shape, hull, row, f)) != gap) f++;
-  size_t hi = shape.stride + f;
-  if (row[f] < hull[f]) envelope[f] = MAX(envelope[f], midway_below(hull[f], gap));
-  else envelope[hi] = MIN(envelope[hi], midway_above(hull[hi], gap));
-}
-
 // Lists the class's rows, then the foreign rows in its hull. The envelope shuts out the others.
 static void sort_rows(const eliminator *self, uint32_t label, row_list *own, row_list *foreign) {
   const box_set *rows = &self->rows;
@@ -52,7 +41,7 @@ static void sort_rows(const eliminator *self, uint32_t label, row_list *own, row
     if (rows->labels[row] == label) own->rows[own->count++] = row;
     else if (box_meets(rows->shape, hull, box_at(rows, row), false))
       foreign->rows[foreign->count++] = row;
-    else keep_out(rows->shape, hull, box_at(rows, row), box_at(&self->envelopes, label));
+    else box_keep_out(rows->shape, hull, box_at(rows, row), box_at(&self->envelopes, label));
   }
 }
 

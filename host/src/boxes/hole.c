@@ -6,19 +6,20 @@
 
 #include "model/model.h"
 
-enum { LEAST_HALF = 8 }; // the smaller part of a halving has one row in this many
+enum {
+  LEAST_HALF = 8,  // the smaller part of a halving has one row in this many
+  WELL_OUTSIDE = 4 // a row that is outside a hole by this part of its distance needs no face
+};
 
 bool hole_tools_create(const box_set *rows, hole_tools *out) {
   *out = (hole_tools){.rows = rows,
-                      .spare = malloc((rows->count + 1) * sizeof *out->spare),
-                      .places = malloc(box_bytes(rows->shape) * sizeof *out->places),
+                      .by_distance = malloc((rows->count + 1) * sizeof *out->by_distance),
                       .held = malloc(box_bytes(rows->shape))};
-  return out->spare && out->places && out->held;
+  return out->by_distance && out->held;
 }
 
 void hole_tools_free(hole_tools *tools) {
-  free(tools->spare);
-  free(tools->places);
+  free(tools->by_distance);
   free(tools->held);
 }
 
@@ -112,90 +113,67 @@ bool halving_face(const box_set *rows, row_list own, row_list foreign, box_face 
   return search.best_merit * LEAST_HALF >= 1;
 }
 
-static void add_face(hole_tools *tools, uint8_t *hole, box_face side) {
-  hole[side.place] = side.code;
-  for (size_t i = 0; i < tools->face_count; i++)
-    if (tools->places[i] == side.place) return;
-  tools->places[tools->face_count++] = side.place;
-}
-
 // Adds the best face until no row of the class is left. One always exists, since no foreign row has
 // the codes of one of those.
 static void close_hole(hole_tools *tools, row_list own, row_list foreign, uint8_t *hole) {
   face_search search = {.random = tools->random};
   if (search.random)
     search.seed = box_at(tools->rows, foreign.rows[random_below(search.random, foreign.count)]);
-  tools->face_count = 0;
   while (own.count) {
     search_faces(&search, tools->rows, own, foreign);
-    add_face(tools, hole, search.best);
+    hole[search.best.place] = search.best.code;
     own = rows_inside_face(tools->rows, own, search.best);
     foreign = rows_inside_face(tools->rows, foreign, search.best);
   }
 }
 
-// Counts, for each row of the class, the faces that keep it out.
-static void count_face(hole_tools *tools, row_list own, box_face side, int change) {
-  for (size_t i = 0; i < own.count; i++)
-    if (beyond(tools->rows->shape, side, box_at(tools->rows, own.rows[i])) > 0)
-      tools->spare[i] += change;
+static int distance_to_held(const hole_tools *tools, uint32_t row) {
+  return box_distance(tools->rows->shape, tools->held, box_at(tools->rows, row));
 }
 
-// Later faces take over some of the earlier ones' work. Each moves out to the first row that it
-// alone keeps out, and goes if there is none.
-static void relax_faces(hole_tools *tools, const uint8_t *region, row_list own, uint8_t *hole) {
-  box_shape shape = tools->rows->shape;
-  size_t kept = 0;
-  memset(tools->spare, 0, own.count * sizeof *tools->spare);
-  for (size_t k = 0; k < tools->face_count; k++)
-    count_face(tools, own, (box_face){tools->places[k], hole[tools->places[k]]}, 1);
-  for (size_t k = 0; k < tools->face_count; k++) {
-    box_face side = {tools->places[k], hole[tools->places[k]]};
-    count_face(tools, own, side, -1);
-    int room = CODE_MAX;
-    for (size_t i = 0; i < own.count; i++)
-      if (!tools->spare[i])
-        room = MIN(room, beyond(shape, side, box_at(tools->rows, own.rows[i])) - 1);
-    if (room == CODE_MAX) {
-      hole[side.place] = region[side.place];
-      continue;
-    }
-    hole[side.place] = side.code += side.place >= shape.stride ? room : -room;
-    count_face(tools, own, side, 1);
-    tools->places[kept++] = side.place;
-  }
-  tools->face_count = kept;
-}
-
-// Each face stands just short of a row of the class. It moves midway to the nearest foreign row.
-static void centre_faces(hole_tools *tools, const uint8_t *held, uint8_t *hole) {
-  for (size_t k = 0; k < tools->face_count; k++) {
-    size_t place = tools->places[k];
-    int gap = abs(hole[place] - held[place]) + 1;
-    bool upper = place >= tools->rows->shape.stride;
-    hole[place] = upper ? midway_above(held[place], gap) : midway_below(held[place], gap);
-  }
-}
-
-size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
-                 size_t uncut, uint8_t *hole) {
+// The faces so far have only chosen the foreign rows, and may pass close by some. This draws them
+// anew, for each row of the class in order of distance, unless the row is well outside already.
+static void redraw_faces(hole_tools *tools, row_list own, uint8_t *hole) {
   const box_set *rows = tools->rows;
-  box_copy(rows->shape, hole, region);
-  close_hole(tools, own, (row_list){foreign.rows, uncut}, hole);
-  relax_faces(tools, region, own, hole);
+  uint32_t starts[CODE_MAX + 2] = {0};
+  for (size_t i = 0; i < own.count; i++) starts[distance_to_held(tools, own.rows[i]) + 1]++;
+  for (int gap = 0; gap <= CODE_MAX; gap++) starts[gap + 1] += starts[gap];
+  for (size_t i = 0; i < own.count; i++)
+    tools->by_distance[starts[distance_to_held(tools, own.rows[i])]++] = own.rows[i];
 
+  tools->margin = own.count ? distance_to_held(tools, tools->by_distance[0]) : CODE_MAX;
+  for (size_t i = 0; i < own.count; i++) {
+    uint32_t row = tools->by_distance[i];
+    int outside = box_distance(rows->shape, hole, box_at(rows, row));
+    if (outside * WELL_OUTSIDE <= distance_to_held(tools, row))
+      box_keep_out(rows->shape, tools->held, box_at(rows, row), hole);
+  }
+}
+
+// Encloses the foreign rows in the hole, moves the uncut ones of them back, and counts those.
+static size_t hold_rows(hole_tools *tools, row_list foreign, size_t uncut, const uint8_t *hole) {
+  const box_set *rows = tools->rows;
   size_t left = uncut;
-  uint8_t *held = tools->held;
-  memset(held, CODE_MAX, rows->shape.stride);
-  memset(held + rows->shape.stride, 0, rows->shape.stride);
+  memset(tools->held, CODE_MAX, rows->shape.stride);
+  memset(tools->held + rows->shape.stride, 0, rows->shape.stride);
   for (size_t i = foreign.count; i-- > 0;) {
     uint32_t row = foreign.rows[i];
     if (!box_meets(rows->shape, hole, box_at(rows, row), false)) continue;
-    box_enclose(rows->shape, held, box_at(rows, row));
+    box_enclose(rows->shape, tools->held, box_at(rows, row));
     if (i >= uncut) continue;
     foreign.rows[i] = foreign.rows[--left];
     foreign.rows[left] = row;
   }
-  centre_faces(tools, held, hole);
   return uncut - left;
+}
+
+size_t hole_grow(hole_tools *tools, const uint8_t *region, row_list own, row_list foreign,
+                 size_t uncut, uint8_t *hole) {
+  box_shape shape = tools->rows->shape;
+  box_copy(shape, hole, region);
+  close_hole(tools, own, (row_list){foreign.rows, uncut}, hole);
+  size_t cut = hold_rows(tools, foreign, uncut, hole);
+  box_copy(shape, hole, region);
+  redraw_faces(tools, own, hole);
+  return cut;
 }

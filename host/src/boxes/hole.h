@@ -20,11 +20,10 @@ typedef struct {
 // One thread's room to work in.
 typedef struct {
   const box_set *rows;
-  uint32_t *spare; // a number for each row
-  size_t *places;  // the faces that the current hole has gained
-  size_t face_count;
   random_source *random; // if set, holes grow from random rows and by chance take lesser faces
-  uint8_t *held;         // encloses the foreign rows in it
+  uint32_t *by_distance; // room to sort the rows
+  uint8_t *held;         // encloses the foreign rows in the last hole
+  int margin;            // the distance from that to the nearest row of the class
 } hole_tools;
 
 // False for want of memory. Free the tools either way.

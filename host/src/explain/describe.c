@@ -1,5 +1,4 @@
 // dendra_model_describe: the reverse of dendra_model_build.
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -28,8 +27,9 @@ static double value_before(double value) {
 static dendra_bound describe_values(const model_feature *feature, code_range inside, bool closed) {
   double first = units_code_start(feature, inside.first);
   double after = units_code_start(feature, inside.last + 1);
-  return (dendra_bound){.lo = fmin(closed ? first : value_before(first), DBL_MAX),
-                        .hi = fmax(closed ? value_before(after) : after, -DBL_MAX)};
+  if (first == INFINITY || after == -INFINITY) return (dendra_bound){.lo = 1, .hi = 0}; // no value
+  return (dendra_bound){.lo = closed ? first : value_before(first),
+                        .hi = closed ? value_before(after) : after};
 }
 
 static dendra_dendrite describe_dendrite(const dendra_model *model, const model_neuron *neuron,

@@ -1,0 +1,64 @@
+"""predict --explain."""
+
+import csv
+import re
+
+import pytest
+
+
+def explain(dendra, model, table):
+    output = dendra("predict", model, "-", "--explain", input=table).stdout
+    return list(csv.DictReader(output.splitlines()))
+
+
+@pytest.mark.parametrize(
+    ("case", "table", "expected"),
+    [
+        ("union-minus-hole", "x,y\n7,1", "inside 6 <= x <= 8 and 0 <= y <= 2"),
+        (
+            "union-minus-hole",
+            "x,y\n2.1,1.5",
+            "inside 0 <= x <= 4 and 0 <= y <= 4; outside 1 < x < 2 and 1 < y < 2",
+        ),
+        ("union-minus-hole", "x,y\n1.5,1.5", "inhibited in M: inside 1 < x < 2 and 1 < y < 2"),
+        ("union", "x\n3.5", "inside 3 <= x <= 4"),
+        ("hidden-neuron", "x\n3", "inside x >= 2 and N2 is silent"),
+        ("hidden-neuron", "x\n6", "N2 fires and does not suit M"),
+        ("fuzzy", "height,weight\n175,93", "weight = 93 is too high for M (up to 90)"),
+        ("fuzzy", "height,weight\n-1e9,1000", "height = -1000000000 is too low for M (from 180)"),
+        ("fuzzy", "height,weight\n190,", "weight is missing"),
+    ],
+)
+def test_typed_models_are_explained_in_their_own_numbers(dendra, data, case, table, expected):
+    [row] = explain(dendra, data / f"cases/{case}.json", table + "\n")
+    assert row["explanation"] == expected
+
+
+@pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
+def test_an_accepted_row_obeys_its_rule(dendra, data, trained, method):
+    table = (data / "iris_test.csv").read_text()
+    answers = explain(dendra, trained("iris", "--method", method), table)
+    assert sum(answer["class"] != "" for answer in answers) > 30
+    for row, answer in zip(csv.DictReader(table.splitlines()), answers, strict=True):
+        values = {name: float(value) for name, value in row.items() if name != "class"}
+        for part in answer["explanation"].split("; ") if answer["class"] else []:
+            place, rule = part.split(" ", 1)
+            assert eval(rule, values) == (place == "inside"), part
+
+
+@pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
+def test_a_rejected_row_names_the_feature_furthest_out(dendra, trained, method):
+    table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,-9,0.2\n"
+    far, near = explain(dendra, trained("iris", "--method", method), table)
+    assert far["explanation"] == "petal_width = 9000 is far outside the training data"
+    assert near["explanation"].startswith("petal_length = -9 is too low for ")
+
+
+def test_words_are_listed_and_long_rules_are_cut_short(dendra, tmp_path):
+    numbers = [",".join([value] * 20) for value in ("1", "9")]
+    table = "colour," + ",".join(f"x{i}" for i in range(20)) + ",class\n"
+    table += f"red,{numbers[0]},a\nblue,{numbers[1]},b\n"
+    dendra("train", "-", "-o", tmp_path / "m.json", "--method", "merging", input=table)
+    red, _, pink = explain(dendra, tmp_path / "m.json", table + f"pink,{numbers[0]},a\n")
+    assert re.fullmatch("inside colour is red and .* and 5 looser bounds", red["explanation"])
+    assert pink["explanation"] == "colour is an unknown word"
