@@ -3,10 +3,10 @@
 // A classifier that needs no host, for the iCEBreaker. Its model is in the bitstream.
 //
 // It reads rows from the UART, each feature as two bytes with the low one first, and sends each
-// answer back. The LEDs show the last answer. A pause of 22 ms drops an unfinished row.
+// answer back. The LEDs show the last answer. A pause of 29 ms drops an unfinished row.
 module dendra_example #(
   parameter IMAGE   = "image.hex",
-  parameter CORE_HZ = 48000000,
+  parameter CORE_HZ = 36000000,
   parameter BAUD    = 1000000
 ) (
   input  wire       clk_i,

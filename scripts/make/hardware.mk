@@ -8,8 +8,8 @@ MODEL := $(EXAMPLE)/letter.json
 example.BOARD := icebreaker
 example.TOP := dendra_example
 example.PINS := example.pcf
-example.LINK := CORE_HZ=48000000
-example.LINK_MAX_HZ := 48000000
+example.LINK := CORE_HZ=36000000
+example.LINK_MAX_HZ := 36000000
 example.PARAMETERS := $(example.LINK) IMAGE="$(EXAMPLE)/model/image.hex"
 example.SOURCES := rtl/example/dendra_example.v
 # The weights go into the UP5K's large RAMs, which leaves its block RAMs to the image.

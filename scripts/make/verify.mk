@@ -31,7 +31,7 @@ $(BUILD)/%/netlist.v: $(BUILD)/%/netlist.json
 	  -p 'setattr -mod -unset keep_hierarchy; flatten; splitnets; opt_clean -purge; write_verilog -noattr $@'
 	@sed -i '/\.INITVAL_/d' $@
 
-netlist_flags = -Wno-fatal -Wno-lint -Wno-style -Wno-MODDUP -Wno-MULTIDRIVEN -Wno-COMBDLY \
+netlist_flags = -Wno-fatal -Wno-lint -Wno-style -Wno-MODDUP -Wno-MULTIDRIVEN -Wno-COMBDLY -Wno-INITIALDLY \
   --output-split-cfuncs 300 -DNO_ICE40_DEFAULT_ASSIGNMENTS \
   -I$(call CELL_MODELS,$(1)) -v $(call CELL_MODELS,$(1))/cells_sim.v \
   -DBOARD_TOP=$(call board_setting,$(1),TOP) $(if $(filter BAUD=0,$($(1).LINK)),-DFIFO) \
@@ -46,7 +46,7 @@ $(BUILD)/netlist-test/model.json: $(BUILD)/dendra
 	@$< predict $@ tests/data/iris_test.csv --device ref > $(@D)/ref.csv
 
 test-netlist/%: $(BUILD)/virtual/netlist-%/virtual-board $(BUILD)/netlist-test/model.json
-	$< $* -- $(BUILD)/dendra predict $(BUILD)/netlist-test/model.json tests/data/iris_test.csv \
+	timeout 600 $< $* -- $(BUILD)/dendra predict $(BUILD)/netlist-test/model.json tests/data/iris_test.csv \
 	  --device ftdi > $(BUILD)/netlist-test/$*.csv
 	cmp $(BUILD)/netlist-test/ref.csv $(BUILD)/netlist-test/$*.csv
 

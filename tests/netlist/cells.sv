@@ -87,11 +87,11 @@ module DP16KD #(
   task automatic write(input integer width, input [13:0] address, input [35:0] data);
     if (width < 9)
       for (integer b = 0; b < width; b++)
-        bytes[address[13:3]][address[2:0]/width*width+b] <= data[b];
+        bytes[address[13:3]][address[2:0]/width*width+b] = data[b];
     else
       for (integer b = 0; b < width / 9; b++)
         if (width == 9 || address[b])
-          bytes[address[13:3]/(width/9)*(width/9)+b] <= data[9*b+:9];
+          bytes[address[13:3]/(width/9)*(width/9)+b] = data[9*b+:9];
   endtask
 
   always @(posedge CLKA)

@@ -24,7 +24,17 @@ module netlist_top #(
   output wire        fifo_wr_n_o,
   output wire        fifo_siwu_n_o
 );
-  assign {core_hz_o, link_hz_o, core_awake_o} = {32'(CORE_HZ), 32'(LINK_HZ), 1'b1};
+  assign core_hz_o = CORE_HZ;
+  assign link_hz_o = LINK_HZ;
+
+  // The clock may stop while the host waits for USB, once the pins have been silent for longer than
+  // any timer of the link.
+  localparam SETTLING_CLOCKS = 3000 * (CORE_HZ / LINK_HZ);
+  wire active = !(uart_rx_i && uart_tx_o && fifo_rxf_n_i && fifo_wr_n_o);
+  integer settling_q = SETTLING_CLOCKS;
+
+  always @(posedge core_clk_i) settling_q <= active ? SETTLING_CLOCKS : settling_q - 1;
+  assign core_awake_o = active || settling_q > 0;
 
 `ifdef FIFO
   wire [7:0] bus = fifo_oe_n_o ? 8'bz : fifo_data_i;

@@ -1,4 +1,4 @@
-"""cocotb tests that drive dendra_core through cocotbext-axi; tests/cli/test_embedding.py runs them.
+"""cocotb tests that drive dendra_core through cocotbext-axi; tests/cli/test_core.py runs them.
 
 The file named by $JOBS lists models, each with its image, rows and expected answers.
 """

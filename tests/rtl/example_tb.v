@@ -3,7 +3,7 @@
 // The example from power-up, through its pins alone: exported rows in, answers and LEDs out.
 // It runs in the folder of the export.
 module example_tb;
-  localparam real CLOCK_NS = 1000.0 / 48, BIT_NS = 1000;
+  localparam real CLOCK_NS = 1000.0 / 36, BIT_NS = 1000;
   localparam VALUES = `DENDRA_MODEL_ROW_VALUES, BYTES = `DENDRA_MODEL_ANSWER_BYTES;
   localparam ROWS = `DENDRA_MODEL_TEST_ROWS;
 
