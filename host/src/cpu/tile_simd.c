@@ -8,28 +8,36 @@
 #include "model/reference.h"
 #include "tree/tree.h"
 
-// Typed vectors, since the compiler copies registers in loops over SIMDe's untyped ones.
-typedef char vector __attribute__((vector_size(32), may_alias));
-typedef uint16_t words __attribute__((vector_size(32)));
-enum {
-  VECTORS = TILE_ROWS / sizeof(vector),
-
-  VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX,
-};
+// The processor's own width: emulating a wider one is slow to run, and very slow to compile.
+#ifdef SIMD_AVX2
+typedef simde__m256i untyped;
+#define VECTOR_CALL(name) simde_mm256_##name
+#define load_once simde_mm256_lddqu_si256 // or the compiler loads it again for each use
+#define fill_vector simde_mm256_broadcastsi128_si256
+#else
+typedef simde__m128i untyped;
+#define VECTOR_CALL(name) simde_mm_##name
+#define load_once simde_mm_load_si128
+#define fill_vector
+#endif
 #if defined(__x86_64__) && !defined(__SSSE3__)
-#define CAN_SHUFFLE false // SIMDe would do it a byte at a time
+#define CAN_SHUFFLE false
 #else
 #define CAN_SHUFFLE true
 #endif
-#define EACH_VECTOR(v) _Pragma("GCC unroll 8") for (size_t v = 0; v < VECTORS; v++)
-#define BYTEWISE(name, a, b)                                                                       \
-  ((vector)simde_mm256_##name##_epi8((simde__m256i)(a), (simde__m256i)(b)))
+
+// Typed vectors, since the compiler copies registers in loops over SIMDe's untyped ones.
+typedef char vector __attribute__((vector_size(sizeof(untyped)), may_alias));
+typedef uint16_t words __attribute__((vector_size(sizeof(untyped))));
+enum { VECTORS = TILE_ROWS / sizeof(vector), VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX };
+#define EACH_VECTOR(v) for (size_t v = 0; v < VECTORS; v++)
+#define BYTEWISE(name, a, b) ((vector)VECTOR_CALL(name##_epi8)((untyped)(a), (untyped)(b)))
 
 static inline vector least(vector a, vector b) { return BYTEWISE(min, a, b); }
 static inline vector most(vector a, vector b) { return BYTEWISE(max, a, b); }
 static inline vector minus(vector a, vector b) { return BYTEWISE(subs, a, b); }
 static inline vector spread(uint32_t bytes) {
-  return (vector)simde_mm256_set1_epi32((int32_t)bytes);
+  return (vector)VECTOR_CALL(set1_epi32)((int32_t)bytes);
 }
 
 static inline const vector *input_at(uint32_t offset, const tile_codes *codes) {
@@ -46,7 +54,7 @@ __attribute__((always_inline)) static inline void find_taus(const tile_layout *l
     const vector *input = input_at(pair->offset, codes);
     vector lo = spread(pair->lo), hi = spread(pair->hi);
     EACH_VECTOR(v) {
-      vector x = (vector)simde_mm256_lddqu_si256((const void *)&input[v]); // once, for both faces
+      vector x = (vector)load_once((const void *)&input[v]);
       taus[v] = least(taus[v], least(minus(x, lo), minus(hi, x)));
     }
   }
@@ -59,9 +67,9 @@ __attribute__((always_inline)) static inline void find_taus(const tile_layout *l
     EACH_VECTOR(v) taus[v] = least(taus[v], minus(spread(pair->hi), x[v]));
   }
   const tile_lookup *lookup = layout->lookups + dendrite.first_lookup;
-  for (const tile_lookup *end = lookup + dendrite.lookups; lookup < end; lookup++) {
+  for (const tile_lookup *end = lookup + dendrite.lookups; CAN_SHUFFLE && lookup < end; lookup++) {
     const vector *levels = input_at(lookup->offset, codes);
-    simde__m256i margins = simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(lookup->margins));
+    untyped margins = fill_vector(simde_mm_loadu_si128(lookup->margins));
     EACH_VECTOR(v) taus[v] = least(taus[v], BYTEWISE(shuffle, margins, levels[v]));
   }
   if (layout->model->dendrites[k].inhibitory) EACH_VECTOR(v) taus[v] = minus((vector){0}, taus[v]);
