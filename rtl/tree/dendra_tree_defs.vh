@@ -18,7 +18,7 @@
 `define TREE_TARGET_BITS 6
 `define TREE_TARGET_SCORE 63
 // A register can be read this many steps after the step that writes it.
-`define TREE_STEP_DISTANCE 4
+`define TREE_STEP_DISTANCE 5
 
 // A word whose address has this bit holds the settings.
 `define TREE_SETTINGS_BIT 23

@@ -71,7 +71,9 @@ module dendra_tree_program #(
 
   dendra_tree_hold #(.WIDTH(6), .FROM(0), .TO(`TREE_STAGE_SCORE - 1)) score_hold (
     .clk_i(clk_i), .phase_i(phase_q), .field_i(word_q[`TREE_TARGET_AT+:6]), .field_o(early_target));
-  dendra_tree_hold #(.WIDTH(6), .FROM(`TREE_STAGE_TARGET - 1), .TO(`TREE_STAGE_TARGET)) target_hold (
+  dendra_tree_hold #(
+    .WIDTH(6), .FROM(`TREE_STAGE_TARGET - 1), .TO(`TREE_STAGE_TARGET)
+  ) target_hold (
     .clk_i(clk_i), .phase_i(phase_q), .field_i(early_target), .field_o(target_o));
 
   reg               score_q = 1'b0, final_class_q;

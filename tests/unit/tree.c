@@ -168,15 +168,15 @@ Test(tree, a_tree_past_the_engine_is_refused_with_the_limit) {
   dendra_error err;
   engine_shape shape = {DENDRA_ENGINE_TREE, 1, 4, .depth = 5, .features = 4, .classes = 2};
   cr_assert_eq(engine_compile(model, &shape, &plan, &err), DENDRA_ELIMIT);
-  cr_assert_str_eq(err.message, "the tree of \"a\" takes 6 steps, and the engine holds 5");
-  shape.depth = 6, shape.features = 3;
+  cr_assert_str_eq(err.message, "the tree of \"a\" takes 7 steps, and the engine holds 5");
+  shape.depth = 7, shape.features = 3;
   cr_assert_eq(engine_compile(model, &shape, &plan, &err), DENDRA_ELIMIT);
   cr_assert_str_eq(err.message, "the tree of \"a\" reads 4 features, and the engine holds 3");
   dendra_model_free(model);
 }
 
 Test(tree, balanced_trees_leave_few_steps_idle) {
-  for (size_t leaves = 1; leaves < 5000; leaves += 1 + leaves / 2) {
+  for (size_t leaves = 1; leaves < 8192; leaves += 1 + leaves / 2) {
     dendra_model *model = balanced_model(3, 4, leaves);
     schedule order;
     REQUIRE_OK(schedule_trees(model, 0, 4, &order, &err));

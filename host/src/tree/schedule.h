@@ -3,7 +3,7 @@
 
 #include "model/model.h"
 
-// Balanced trees of any size need fewer idle steps than this in all.
+// Balanced trees that fit a board need fewer idle steps than this in all.
 enum { SCHEDULE_BALANCED_IDLE = 64 };
 
 typedef struct {
