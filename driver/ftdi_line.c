@@ -9,7 +9,6 @@
 enum {
   LATENCY_MS = 2, // a part-filled packet waits this long; chips are known to lose bytes at 1
   SETUP_TIMEOUT_MS = 1000,
-  FRAMES_PER_ROUND_TRIP = 3,
   UART_BITS_PER_BYTE = 10,
   FIFO_BYTES_PER_SECOND = 35000000,
   ALL_PINS = 0xFF,
@@ -123,7 +122,7 @@ static dendra_status start(usb_line *line, const bus_device *device, dendra_erro
   line->base.bytes_per_second =
       board->baud ? board->baud / UART_BITS_PER_BYTE : FIFO_BYTES_PER_SECOND;
   line->base.round_trip_ns =
-      (LATENCY_MS * 1000ULL + FRAMES_PER_ROUND_TRIP * device->wiring->frame_us) * 1000;
+      (LATENCY_MS * 1000ULL + device->wiring->frame_us) * 1000;
   return stream_open(line->ftdi, &line->stream, err);
 }
 

@@ -43,14 +43,15 @@ $(BUILD)/usb-tests: $(call objects,san,$(wildcard tests/usb/*.c tests/support/*.
 	@echo "LD $@"
 	@$(CC) $(SANITIZE) $^ $(LIBRARY_LIBS) -lcriterion -o $@
 
+TESTED_BOARDS := $(filter-out ulx3s%-tree,$(BOARD_DESIGNS))
 TESTS += test-usb
-test-usb: $(call virtual_programs,$(SMALL_DESIGNS)) $(BUILD)/usb-tests $(BUILD)/dendra \
-  $(BUILD)/dendra-san $(BUILD)/libdendra.so
-	$(PYTHON) -m pytest -q tests/usb $(if $(FILTER),-k '$(FILTER)')
+test-usb: $(call virtual_programs,$(SMALL_DESIGNS) $(TESTED_BOARDS)) $(BUILD)/usb-tests \
+  $(BUILD)/dendra $(BUILD)/dendra-san $(BUILD)/libdendra.so
+	BOARDS='$(TESTED_BOARDS)' $(PYTHON) -m pytest -q tests/usb $(if $(FILTER),-k '$(FILTER)')
 
 .PHONY: test-boards soak list-virtual-boards
 
-test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every board at full size on the virtual USB bus
+test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every design, the large trees too, on the virtual USB bus
 	BOARDS='$(BOARD_DESIGNS)' $(PYTHON) -m pytest -q -s tests/usb/test_boards.py -k test_each_board
 
 soak: $(BUILD)/dendra $(call virtual_programs,$(SMALL_DESIGNS)) ## send 100,000 rows over each kind of line, with errors

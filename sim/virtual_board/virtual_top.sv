@@ -53,7 +53,7 @@ module virtual_top #(
   /* verilator lint_on PINCONNECTEMPTY */
 
 `ifdef TREE
-  wire computing = `SYSTEM.core.g_tree.engine.busy;
+  wire computing = `SYSTEM.core.g_tree.engine.busy || `SYSTEM.core.g_tree.engine.answers.reading_q;
 `else
   wire computing = `SYSTEM.core.g_array.engine.running;
 `endif

@@ -9,41 +9,37 @@ from virtual import (
     CHIPS,
     DENDRA,
     FT231X,
-    FT232H,
     FT2232H,
     ROOT,
-    SMALL_MODEL,
     chosen,
     expect_c_tests,
     on_board,
     run,
+    shared_bus,
 )
 
-BOARDS = chosen("BOARDS", " ".join(CHIPS))
-SMALL = {FT2232H: "hx8k", FT231X: "ulx3s-25f", FT232H: "ulx3s-85f-fifo"}
+BOARDS = chosen("BOARDS", "hx8k")
 SCRIPT = ROOT / "scripts/virtual-board"
 
 
 def model_for(design):
-    if design in SMALL:
-        return SMALL_MODEL
     board = design.removesuffix("-tree")
     method = "vote" if board == design else "tree"
-    return ("--board", board, "--method", method, "--epochs", 3)
+    return ("--board", board, "--method", method, "--epochs", 2)
 
 
 @pytest.mark.parametrize("design", BOARDS)
-def test_each_board_gives_the_bytes_of_the_reference(design, job):
-    job(300, model=model_for(design)).expect_clean(design)
-
-
-@pytest.mark.parametrize("design", BOARDS)
-def test_each_board_is_listed_with_a_name_that_opens_it(design, job, tmp_path):
-    listing = on_board(tmp_path, design, (), DENDRA, "devices").stdout
-    board = SMALL.get(design, design.removesuffix("-tree"))
-    line = re.search(rf"^(ftdi:\S+) +{board}: \d+ (pairs|tree nodes), \d+ features", listing, re.M)
-    assert line, listing
-    job(9, "--scores", model=model_for(design)).expect_clean(design, device=line[1])
+def test_each_board_is_listed_and_gives_the_bytes_of_the_reference(design, job):
+    brief = job(300, model=model_for(design))
+    full = job(9, "--scores", model=model_for(design))
+    board = design.removesuffix("-tree")
+    with shared_bus(design) as environment:
+        listing = run(DENDRA, "devices", env=environment).stdout
+        line = re.search(rf"^(\S+) +{board}: \d+ (pairs|tree nodes), \d+ features", listing, re.M)
+        assert line, listing
+        for work, device in ((brief, "ftdi"), (full, line[1])):
+            result = run(*work.command(device), env=environment)
+            assert (result.stdout, result.stderr) == (work.expected, "")
 
 
 @pytest.mark.parametrize("design", [each for each in BOARDS if not each.endswith("-tree")])

@@ -132,5 +132,5 @@ def expect_c_tests(folder, board, pattern, *options):
 
 
 def chosen(variable, default):
-    """`make test-boards` and `make soak` widen some tests through the environment."""
+    """The make targets choose boards and sizes through the environment."""
     return os.environ.get(variable, default).split()
