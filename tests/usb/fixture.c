@@ -1,7 +1,7 @@
 #include "fixture.h"
 
 static void count_note(void *user, const char *text) {
-  cr_log_warn("%s", text);
+  cr_log_info("%s", text);
   ((fixture *)user)->repairs++;
 }
 

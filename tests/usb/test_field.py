@@ -33,7 +33,7 @@ def test_01_txe_rises_at_every_offset_of_a_burst(job):
 
 @pytest.mark.parametrize("gaps", [(), ("--fifo-gaps",)])
 def test_02_a_burst_fills_the_chip_and_another_follows(gaps, job):
-    outcome = job(400, "--scores").expect_clean(FT232H, "--stall-after", 7000, *gaps)
+    outcome = job(700, "--scores").expect_clean(FT232H, "--stall-after", 7000, *gaps)
     assert outcome.report["fills"] > 0
 
 

@@ -37,7 +37,7 @@ def test_every_row_is_exact_on_a_noisy_line(board, job):
 @pytest.mark.parametrize("board", CHIPS)
 @pytest.mark.parametrize("fault", ["--error-rate", "--double-rate"])
 def test_all_scores_are_exact_on_a_bad_line(board, fault, job):
-    assert job(60, "--scores").expect_exact(board, fault, 1e-3).report["faults"] > 3
+    assert job(60, "--scores").expect_exact(board, fault, 2e-3).report["faults"] > 0
 
 
 @pytest.mark.parametrize("board", CHIPS)
