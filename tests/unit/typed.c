@@ -142,7 +142,7 @@ Test(typed, a_description_builds_a_model_that_fires_alike) {
     if (model_finish(model, NULL) == DENDRA_OK) {
       REQUIRE_OK(dendra_model_build(network, &rebuilt, &err));
       for (int probe = 0; probe < 200; probe++) {
-        double row[MOST_INPUTS];
+        double row[MOST_INPUTS] = {0};
         draw_on_cuts(&random, model, row);
         if (firing(model, row) != firing(rebuilt, row)) cr_assert_fail("seed %d", (int)seed);
       }

@@ -10,7 +10,7 @@ enum {
   SWATCH_HEIGHT = 13,
   TALLEST_ENTRY = 21,
   SHORTEST_ENTRY = 15,
-  OTHER_ENTRIES = 7, // at most, besides the classes
+  OTHER_ENTRIES = 5, // besides the classes; any more run into the bottom margin
   MARKER_RADIUS = 4
 };
 
