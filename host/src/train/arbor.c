@@ -5,8 +5,9 @@
 
 #include "support/error.h"
 
-static const float VOTE_REACH = 7;
-static const float LATTICE_REACH = 32;
+// How far outside a box, in codes, a row still pulls on it. No face comes nearer than this to the
+// ends of the codes, so a value that is clamped there lies outside every box.
+enum { VOTE_REACH = 7, LATTICE_REACH = 24 };
 
 dendra_status arbor_create(const arbor_shape *shape, const coded_table *table, size_t bundles_each,
                            arbor *out, dendra_error *err) {

@@ -1,10 +1,10 @@
-// The dendrites while they are trained.
+// An arbor: the dendrites of every class while they are trained.
 #pragma once
 
 #include "train/examples.h"
 #include "train/kernels.h"
 
-enum { WINDOW = BUNDLE_PAIRS, MOST_BUNDLES = 4, MOST_PAIRS = MOST_BUNDLES * BUNDLE_PAIRS };
+enum { WINDOW = BUNDLE_PAIRS, MOST_BUNDLES = 2, MOST_PAIRS = MOST_BUNDLES * BUNDLE_PAIRS };
 
 // What the finished model must be like.
 typedef struct {
@@ -13,7 +13,6 @@ typedef struct {
   size_t width;         // pairs in a dendrite, at most WINDOW
   size_t cells;         // of the ring that the windows are for
   size_t most_features; // that the whole model may read
-  size_t least_share;   // dendrites of any class
 } arbor_shape;
 
 // Class c has dendrites starts[c] up to starts[c + 1]. A dendrite with too few features to fill its

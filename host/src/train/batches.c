@@ -6,20 +6,16 @@
 
 #include "support/error.h"
 
-static const float NOISE = 0.55F;
-static const float WIDE_NOISE = 1.4F;
-static const float WIDE_SHARE = 0.0F;
-static const float STRANGERS = 0.125F;
-static const float STRANGER_WEIGHT = 1;
-static const float BLAME_UNIT = 16;
-static const float LEAST_CHANCE = 0.12F;
-static const float HARD_GAIN = 4;
-static const float UNBIAS = 0.5F;
-static const float ERROR_MEMORY = 0.75F;
-static const float RARE_SHARE = 0.1F;
-static const float NEAR_GAIN = 0.6F;
+enum { NOISE_STARTS = 1 << 14, STRANGERS = BATCH / 5 };
 
-enum { NOISE_STARTS = 1 << 14 };
+static const float NOISE = 0.55F; // deviations, in spacings of the table
+static const float STRANGER_NOISE = 1.5F;
+static const float MOST_MOVE = 0.6F;     // of the step between two neighbours
+static const float BLAME_UNIT = 16;      // for a row that is wholly wrong
+static const float LEAST_CHANCE = 0.12F; // of being in a deck
+static const float SURE_ERROR = 0.25F;   // a row with this error is in every deck
+static const float ERROR_MEMORY = 0.75F;
+static const float RARE_SHARE = 0.1F; // of an equal share of the deck; no class gets less
 
 // Nearly Gaussian, from sums alone, so that no maths library can change a model.
 static void fill_noise(int8_t *noise, size_t length, double deviation, random_source *random) {
@@ -37,25 +33,25 @@ static size_t copies_of(const examples *set, size_t class_index) {
   return (size_t)ceil(least / (double)examples_in_class(set, class_index));
 }
 
-dendra_status batches_create(const examples *set, bool open, uint64_t seed, unsigned threads,
+dendra_status batches_create(const examples *set, const batch_plan *plan, uint64_t seed,
                              batch_source *out, dendra_error *err) {
   size_t length = NOISE_STARTS + set->table->stride;
   *out = (batch_source){.set = set,
                         .random = {seed},
-                        .strangers = open ? (size_t)(STRANGERS * BATCH) : 0,
+                        .strangers = plan->open ? STRANGERS : 0,
                         .noise = malloc(length),
-                        .wide_noise = malloc(length),
+                        .stranger_noise = malloc(length),
                         .coins = malloc(length),
                         .neighbours = calloc(set->count, sizeof *out->neighbours),
                         .errors = calloc(set->count, sizeof *out->errors),
                         .deck = calloc(2 * set->count + 1, sizeof *out->deck)};
-  if (!out->noise || !out->wide_noise || !out->coins || !out->neighbours || !out->errors ||
+  if (!out->noise || !out->stranger_noise || !out->coins || !out->neighbours || !out->errors ||
       !out->deck)
     return fail_memory(err);
-  double spacing = neighbours_spacing(set, &out->random);
-  neighbours_find(set, spacing, threads, out->neighbours);
+  double spacing = plan->spacing;
+  neighbours_find(set, spacing, plan->threads, out->neighbours);
   fill_noise(out->noise, length, NOISE * spacing, &out->random);
-  fill_noise(out->wide_noise, length, WIDE_NOISE * spacing, &out->random);
+  fill_noise(out->stranger_noise, length, STRANGER_NOISE * spacing, &out->random);
   for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(&out->random);
   for (size_t i = 0; i < set->count; i++) out->errors[i] = 1;
   return DENDRA_OK;
@@ -63,7 +59,7 @@ dendra_status batches_create(const examples *set, bool open, uint64_t seed, unsi
 
 void batches_release(batch_source *self) {
   free(self->noise);
-  free(self->wide_noise);
+  free(self->stranger_noise);
   free(self->coins);
   free(self->neighbours);
   free(self->errors);
@@ -71,7 +67,7 @@ void batches_release(batch_source *self) {
 }
 
 // How often a row is in a deck. An easy row is left out of most.
-static float chance_of(float error) { return MIN(LEAST_CHANCE + HARD_GAIN * error, 1); }
+static float chance_of(float error) { return MIN(LEAST_CHANCE + error / SURE_ERROR, 1); }
 
 static void shuffle_deck(batch_source *self) {
   enum { FRACTION_BITS = 16, WHOLE = 1 << FRACTION_BITS };
@@ -105,7 +101,7 @@ static row_recipe real_recipe(batch_source *self, uint32_t card) {
                       .coins = self->coins,
                       .toward = coded_row(table, neighbours[(uint16_t)bits % NEIGHBOURS]),
                       .away = coded_row(table, neighbours[(uint16_t)(bits >> 16) % NEIGHBOURS]),
-                      .gain = (int16_t)(NEAR_GAIN / 2 * (float)(uint16_t)(bits >> 32)),
+                      .gain = (int16_t)(MOST_MOVE / 2 * (float)(uint16_t)(bits >> 32)),
                       .noise = self->noise + (bits >> 48) % NOISE_STARTS};
 }
 
@@ -114,16 +110,15 @@ static row_recipe stranger_recipe(batch_source *self) {
   enum { TRIES = 4 };
   const examples *set = self->set;
   uint32_t first = set->rows[random_below(&self->random, set->count)], second = first;
-  if (random_unit(&self->random) >= WIDE_SHARE)
-    for (int i = 0; i < TRIES && set->table->labels[second] == set->table->labels[first]; i++)
-      second = set->rows[random_below(&self->random, set->count)];
+  for (int i = 0; i < TRIES && set->table->labels[second] == set->table->labels[first]; i++)
+    second = set->rows[random_below(&self->random, set->count)];
   const uint8_t *row = coded_row(set->table, first);
   return (row_recipe){.first = row,
                       .second = coded_row(set->table, second),
                       .coins = self->coins + random_below(&self->random, NOISE_STARTS),
                       .toward = row,
                       .away = row,
-                      .noise = self->wide_noise + random_below(&self->random, NOISE_STARTS)};
+                      .noise = self->stranger_noise + random_below(&self->random, NOISE_STARTS)};
 }
 
 void batches_draw(batch_source *self, batch *next) {
@@ -135,14 +130,12 @@ void batches_draw(batch_source *self, batch *next) {
       uint32_t card = next->cards[i] = deal(self);
       next->recipes[i] = real_recipe(self, card);
       targets->label[place] = (int32_t)self->set->table->labels[self->set->rows[card]];
-      targets->weight[place] =
-          UNBIAS == 0 ? BLAME_UNIT
-                      : BLAME_UNIT / (UNBIAS == 1 ? chance_of(self->errors[card])
-                                                  : sqrtf(chance_of(self->errors[card])));
+      // Making up only in part for an easy row's absence leaves the stress on the hard ones.
+      targets->weight[place] = BLAME_UNIT / sqrtf(chance_of(self->errors[card]));
     } else {
       next->recipes[i] = stranger_recipe(self);
       targets->label[place] = -1;
-      targets->weight[place] = BLAME_UNIT * STRANGER_WEIGHT;
+      targets->weight[place] = BLAME_UNIT;
     }
   }
 }

@@ -17,16 +17,22 @@ typedef struct {
 typedef struct {
   const examples *set;
   random_source random;
-  size_t strangers;                   // at the end of each batch
-  int8_t *noise, *wide_noise, *coins; // random bytes, read from random places
-  neighbourhood *neighbours;          // by example
-  float *errors;                      // by example: the probability lately given to wrong answers
+  size_t strangers;                       // at the end of each batch
+  int8_t *noise, *stranger_noise, *coins; // random bytes, read from random places
+  neighbourhood *neighbours;              // by example
+  float *errors; // by example: the probability lately given to wrong answers
   uint32_t *deck;
   size_t deck_size, dealt;
 } batch_source;
 
+typedef struct {
+  double spacing; // of the table
+  bool open;      // whether there are strangers
+  unsigned threads;
+} batch_plan;
+
 // After a failure, release the source all the same.
-dendra_status batches_create(const examples *set, bool open, uint64_t seed, unsigned threads,
+dendra_status batches_create(const examples *set, const batch_plan *plan, uint64_t seed,
                              batch_source *out, dendra_error *err);
 void batches_release(batch_source *self);
 // Writes a batch's recipes and targets.

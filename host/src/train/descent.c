@@ -10,23 +10,32 @@
 
 #include "support/error.h"
 #include "support/parallel.h"
-#include "train/batches.h"
 #include "train/crew.h"
 #include "train/growth.h"
 
 static const float REJECT_LOGIT = 6;
-static const float RATE = 1;
-static const float MOST_RATE = 3;
+// The peak rate, in codes a step, is this over the square root of the number of steps.
+static const float VOTE_RATE = 100;
+static const float LATTICE_RATE = 35;
+static const float MOST_RATE = 2;
 static const float MEAN_DECAY = 0.9F;
 static const float SQUARE_DECAY = 0.98F;
-static const float PULL = 0.01F;
-static const float BLEND = 14;
-static const float BLEND_END = 6;
-static const float SEARCH_SHARE = 0.25F;
-static const float PILOT_SHARE = 0.04F;
-static const float ROUNDS = 3;
+static const float PULL = 0.005F;
+// Shares of the steps: a trial that finds the hard rows, and then the search for features.
+static const float TRIAL_SHARE = 0.04F;
+static const float SEARCH_SHARE = 0.27F;
 
-enum { WARM_STEPS = 50, STEPS_PER_REPORT = 64, DENDRITES_PER_WORKER = 192, MOST_WORKERS = 8 };
+enum {
+  FIRST_BLEND = 14,
+  LAST_BLEND = 6,
+  WARM_STEPS = 50,
+  FEATURES_PER_ROUND = 96, // of the search
+  MOST_ROUNDS = 5,
+  STEPS_PER_REPORT = 16,
+  DENDRITES_PER_WORKER = 192,
+  MOST_WORKERS = 8,
+  BATCHES = 3 // the one last blamed, the one being scored, and the one being drawn
+};
 
 typedef struct {
   dendrite_run dendrites;
@@ -40,7 +49,7 @@ typedef struct {
 } workspace;
 
 typedef struct {
-  batch batches[3]; // the one last blamed, the one being scored, and the one being drawn
+  batch batches[BATCHES];
   workspace workspaces[MOST_WORKERS];
   arbor *net;
   batch_source source;
@@ -56,7 +65,8 @@ typedef struct {
   batch_line *blame, *best; // by class
 } descent;
 
-static batch *batch_at(descent *self, size_t step) { return &self->batches[step % 3]; }
+static batch *batch_at(descent *self, size_t step) { return &self->batches[step % BATCHES]; }
+static batch *last_batch(descent *self) { return batch_at(self, self->step + BATCHES - 1); }
 
 static void list_runs(descent *self) {
   const arbor *net = self->net;
@@ -76,7 +86,7 @@ static void list_runs(descent *self) {
 }
 
 static void gather_blamed(descent *self, size_t class_index, workspace *space) {
-  const uint8_t *codes = batch_at(self, self->step + 2)->rows, *rows[BATCH];
+  const uint8_t *codes = last_batch(self)->rows, *rows[BATCH];
   size_t stride = self->net->table->stride;
   uint16_t places[BATCH];
   size_t count = SIMD_PICK(kernel_nonzero)(&self->blame[class_index], places);
@@ -106,7 +116,7 @@ static void score_run(void *context, unsigned worker, size_t index) {
 static void learn_and_score(void *context, unsigned worker, size_t index) {
   descent *self = context;
   if (index-- == 0) {
-    if (self->step) batches_review(&self->source, batch_at(self, self->step + 2));
+    if (self->step) batches_review(&self->source, last_batch(self));
     batches_draw(&self->source, batch_at(self, self->step + 1));
     return;
   }
@@ -153,28 +163,28 @@ static void blame_and_prepare(void *context, unsigned worker, size_t part) {
 }
 
 // The moments are plain decaying sums, so the rate carries the factors that make them averages.
-static step_sizes sizes_at(size_t step, size_t steps) {
-  double done = (double)step / (double)steps;
-  double rate = MIN(RATE * 100 / sqrt((double)steps), MOST_RATE) *
-                MIN((double)step / WARM_STEPS, 1) * (1 - done * done * (3 - 2 * done));
+static step_sizes sizes_at(size_t step, const descent_plan *plan) {
+  double steps = (double)plan->steps, done = (double)step / steps;
+  double peak = MIN((plan->shape.votes ? VOTE_RATE : LATTICE_RATE) / sqrt(steps), MOST_RATE);
+  double rate = peak * MIN((double)step / WARM_STEPS, 1) * (1 - done * done * (3 - 2 * done));
   return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1 - SQUARE_DECAY)),
                       .mean_decay = MEAN_DECAY,
                       .square_decay = SQUARE_DECAY,
                       .pull = PULL,
-                      .blend = (uint8_t)(BLEND + (BLEND_END - BLEND) * done + 0.5)};
+                      .blend = (uint8_t)(round(FIRST_BLEND + (LAST_BLEND - FIRST_BLEND) * done))};
 }
 
-static dendra_status run_until(descent *self, const descent_plan *plan, size_t end,
+static dendra_status run_until(descent *self, const descent_plan *plan, double share,
                                dendra_error *err) {
   list_runs(self);
-  for (; self->step < end; self->step++) {
+  for (; (double)self->step < share * (double)plan->steps; self->step++) {
     if (self->step % STEPS_PER_REPORT == 0) {
       double done = (double)self->step / (double)plan->steps;
       TRY(monitor_progress(plan->monitor,
                            plan->progress_from + done * (plan->progress_to - plan->progress_from),
                            err));
     }
-    self->sizes = sizes_at(self->step, plan->steps);
+    self->sizes = sizes_at(self->step, plan);
     crew_run(self->workers, self->run_count + 1, learn_and_score, self);
     crew_run(self->workers, BATCH_PARTS, blame_and_prepare, self);
   }
@@ -188,19 +198,15 @@ static dendra_status run_schedule(descent *self, const descent_plan *plan, dendr
   for (size_t first = 0; first < BATCH; first += PART_ROWS)
     prepare_part(self, batch_at(self, 0), first);
 
-  if (PILOT_SHARE) {
-    TRY(run_until(self, plan, (size_t)(PILOT_SHARE * (double)plan->steps), err));
-    TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
-  }
-  size_t rounds = set->table->features > self->net->bundles_each * BUNDLE_PAIRS ? ROUNDS : 1;
-  for (size_t round = 1; round <= rounds; round++) {
-    TRY(run_until(self, plan,
-                  (size_t)((PILOT_SHARE + SEARCH_SHARE * (double)round / (double)rounds) *
-                           (double)plan->steps),
-                  err));
+  TRY(run_until(self, plan, TRIAL_SHARE, err));
+  TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
+
+  int rounds = (int)MIN(howmany(set->table->features, FEATURES_PER_ROUND), MOST_ROUNDS);
+  for (int round = 1; round <= rounds; round++) {
+    TRY(run_until(self, plan, TRIAL_SHARE + (double)SEARCH_SHARE * round / rounds, err));
     TRY(growth_prune(self->net, set, round == rounds, &self->random, err));
   }
-  return run_until(self, plan, plan->steps, err);
+  return run_until(self, plan, 1, err);
 }
 
 static void score_rows(descent *self, const examples *set, int32_t *best) {
@@ -230,7 +236,7 @@ static void *aligned_zeros(size_t size) {
 static dendra_status equip(descent *self, const descent_plan *plan, dendra_error *err) {
   const coded_table *table = self->net->table;
   size_t most_runs = table->classes + plan->shape.dendrites / RUN_DENDRITES;
-  unsigned workers = MIN(MIN(plan->threads, parallel_threads(0)), MOST_WORKERS);
+  unsigned workers = MIN(MIN(plan->batches.threads, parallel_threads(0)), MOST_WORKERS);
   workers = MIN(workers, howmany(plan->shape.dendrites, DENDRITES_PER_WORKER));
 
   bool allocated = (self->runs = calloc(most_runs, sizeof *self->runs)) != NULL;
@@ -238,7 +244,7 @@ static dendra_status equip(descent *self, const descent_plan *plan, dendra_error
   allocated &= (self->totals = aligned_zeros(most_runs * sizeof(batch_totals))) != NULL;
   allocated &= (self->blame = aligned_zeros(table->classes * sizeof(batch_line))) != NULL;
   allocated &= (self->best = aligned_zeros(table->classes * sizeof(batch_line))) != NULL;
-  for (size_t step = 0; step < 3; step++)
+  for (size_t step = 0; step < BATCHES; step++)
     allocated &= (batch_at(self, step)->rows = aligned_zeros(BATCH * table->stride)) != NULL;
   for (workspace *space = self->workspaces; space < self->workspaces + workers; space++) {
     space->blamed.tile = space->tile = aligned_zeros(table->stride * sizeof(batch_line));
@@ -257,7 +263,7 @@ static dendra_status equip(descent *self, const descent_plan *plan, dendra_error
 static void descent_free(descent *self) {
   crew_free(self->workers);
   batches_release(&self->source);
-  for (size_t step = 0; step < 3; step++) free(batch_at(self, step)->rows);
+  for (size_t step = 0; step < BATCHES; step++) free(batch_at(self, step)->rows);
   for (size_t w = 0; w < MOST_WORKERS; w++) {
     free(self->workspaces[w].tile);
     free(self->workspaces[w].totals);
@@ -277,8 +283,8 @@ dendra_status descent_run(const descent_plan *plan, const examples *set, const e
   if (!self) return fail_memory(err);
   self->net = out;
   self->random.state = plan->seed;
-  dendra_status status = batches_create(set, plan->open, random_bits(&self->random), plan->threads,
-                                        &self->source, err);
+  dendra_status status =
+      batches_create(set, &plan->batches, random_bits(&self->random), &self->source, err);
   if (status == DENDRA_OK) status = equip(self, plan, err);
   if (status == DENDRA_OK) status = run_schedule(self, plan, err);
   if (status == DENDRA_OK && held) score_rows(self, held, held_totals);

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "train/arbor.h"
+#include "train/batches.h"
 
 typedef struct {
   arbor_shape shape;
-  bool open; // teaches "none of these" too
+  batch_plan batches;
   size_t steps;
   double softmax_scale; // from totals to logits
   uint64_t seed;
-  unsigned threads;
   const dendra_monitor *monitor;
   double progress_from, progress_to;
 } descent_plan;

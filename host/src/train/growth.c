@@ -9,16 +9,19 @@
 #include "support/error.h"
 #include "train/windows.h"
 
-static const float SEARCH_BUNDLES = 2;
-static const float SEED_MARGIN = 16;
-static const float SEED_RANK = 3;
-static const float NEW_MARGIN = 24;
-static const float NEW_SQUARE = 0.1F;
+enum {
+  PROBES = 16,   // rows that stand for a class
+  SEED_ROWS = 3, // of those, how many a new dendrite passes on its way out from its centre
+  SEED_PICKS = 2
+};
 
-enum { PROBES = 16 };
+static const float SEED_MARGIN = 16; // codes beyond those rows
+static const float NEW_PAIR_MARGIN = 24;
+static const float NEW_PAIR_SQUARE = 0.1F; // of the dendrite's mean second moment
+static const float EVEN_SHARE = 0.25F;     // of the dendrites, given out regardless of need
 
 size_t growth_bundles(const coded_table *table) {
-  return MIN(howmany(table->features, BUNDLE_PAIRS), (size_t)SEARCH_BUNDLES);
+  return MIN(howmany(table->features, BUNDLE_PAIRS), MOST_BUNDLES);
 }
 
 // Fills a list with shuffles of all the features, end to end.
@@ -63,7 +66,7 @@ static size_t choose_features(const arbor *net, size_t dendrite, const uint32_t 
 
 static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
 
-// A cube around a row, wide enough for about half of its class.
+// A cube around a row, wide enough for about a quarter of its class.
 static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row,
                   const uint32_t *trials, random_source *random) {
   arbor_pair pairs[MOST_PAIRS];
@@ -77,7 +80,7 @@ static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row
       distances[i] = MAX(distances[i], abs(other[pairs[p].feature] - centre[pairs[p].feature]));
   }
   qsort(distances, PROBES, sizeof *distances, by_value);
-  float radius = SEED_MARGIN + (float)distances[(int)SEED_RANK];
+  float radius = SEED_MARGIN + (float)distances[SEED_ROWS];
   for (size_t p = 0; p < count; p++) {
     float middle = centre[pairs[p].feature];
     pairs[p] = arbor_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
@@ -85,13 +88,10 @@ static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row
   arbor_set(net, dendrite, pairs, count);
 }
 
-static const float NEED_POWER = 0.5F;
-static const float EVEN_SHARE = 0.25F;
-static const float SEED_PICKS = 3;
 static double class_need(const examples *set, const float *errors, size_t class_index) {
   double sum = FLT_MIN;
   for (size_t i = set->starts[class_index]; i < set->starts[class_index + 1]; i++) sum += errors[i];
-  return pow(sum, NEED_POWER);
+  return sqrt(sum);
 }
 
 // The array runs at full rate when each class has an even number of dendrites.
@@ -142,8 +142,8 @@ static arbor_pair new_pair(const arbor *net, const examples *set, size_t class_i
     least = MIN(least, code);
     greatest = MAX(greatest, code);
   }
-  arbor_pair pair =
-      arbor_pair_between(net, feature, (float)least - NEW_MARGIN, (float)greatest + NEW_MARGIN);
+  arbor_pair pair = arbor_pair_between(net, feature, (float)least - NEW_PAIR_MARGIN,
+                                       (float)greatest + NEW_PAIR_MARGIN);
   pair.square[0] = pair.square[1] = square;
   return pair;
 }
@@ -162,7 +162,7 @@ static void prune_dendrite(const arbor *net, arbor *pruned, size_t dendrite, siz
   size_t old_count = arbor_get(net, dendrite, old);
   float square = 0;
   for (size_t p = 0; p < old_count; p++)
-    square += (old[p].square[0] + old[p].square[1]) * NEW_SQUARE / 2 / (float)old_count;
+    square += (old[p].square[0] + old[p].square[1]) * NEW_PAIR_SQUARE / 2 / (float)old_count;
 
   size_t count = choose_features(net, dendrite, trials, pairs);
   for (size_t p = 0; p < count; p++) {

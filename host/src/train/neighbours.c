@@ -6,12 +6,11 @@
 #include "support/parallel.h"
 #include "train/kernels.h"
 
-static const float MOST_SPACINGS = 3;
-
 enum {
   GROUP_ROWS = 1024,          // a longer class is searched in pieces
   MOST_COMPARISONS = 1 << 26, // and a very long table in smaller ones
-  SPACING_PROBES = 128
+  MOST_SPACINGS = 3,          // from a row to a neighbour
+  MOST_PROBES = 768
 };
 
 typedef struct {
@@ -31,26 +30,38 @@ static void measure(const examples *set, size_t from, group *others) {
    others->distances);
 }
 
-double neighbours_spacing(const examples *set, random_source *random) {
-  if (set->count < 2) return 0;
-  size_t probes[SPACING_PROBES];
-  uint32_t nearest[SPACING_PROBES];
-  for (int p = 0; p < SPACING_PROBES; p++) {
-    probes[p] = random_below(random, set->count);
-    nearest[p] = UINT32_MAX;
+texture neighbours_texture(const examples *set, uint64_t seed) {
+  texture found = {0};
+  if (set->count < 2) return found;
+  size_t count = MIN(set->count, MOST_PROBES);
+  size_t offset = random_below(&(random_source){seed}, set->count);
+  struct {
+    size_t own, nearest;
+    uint32_t distance;
+  } probes[MOST_PROBES];
+  for (size_t p = 0; p < count; p++) {
+    probes[p].own = probes[p].nearest = (offset + p * set->count / count) % set->count;
+    probes[p].distance = UINT32_MAX;
   }
   for (size_t first = 0; first < set->count; first += GROUP_ROWS) {
     group others;
     gather(set, first, MIN(GROUP_ROWS, set->count - first), &others);
-    for (int p = 0; p < SPACING_PROBES; p++) {
-      measure(set, probes[p], &others);
-      for (size_t i = 0; i < others.count; i++)
-        if (first + i != probes[p]) nearest[p] = MIN(nearest[p], others.distances[i]);
+    for (size_t p = 0; p < count; p++) {
+      measure(set, probes[p].own, &others);
+      for (size_t i = 0; i < others.count; i++) {
+        if (others.distances[i] >= probes[p].distance || first + i == probes[p].own) continue;
+        probes[p].distance = others.distances[i];
+        probes[p].nearest = first + i;
+      }
     }
   }
-  double sum = 0;
-  for (int p = 0; p < SPACING_PROBES; p++) sum += sqrt(nearest[p] / (double)set->table->features);
-  return sum / SPACING_PROBES;
+  const uint32_t *labels = set->table->labels;
+  for (size_t p = 0; p < count; p++) {
+    found.spacing += sqrt(probes[p].distance / (double)set->table->features) / (double)count;
+    if (labels[set->rows[probes[p].own]] != labels[set->rows[probes[p].nearest]])
+      found.overlap += 1 / (double)count;
+  }
+  return found;
 }
 
 typedef struct {

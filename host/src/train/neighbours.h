@@ -10,7 +10,11 @@ typedef struct {
   uint32_t rows[NEIGHBOURS];
 } neighbourhood;
 
-// The usual distance from a row to the nearest other, in codes for each feature.
-double neighbours_spacing(const examples *set, random_source *random);
+typedef struct {
+  double spacing; // the usual distance from a row to the nearest other, in codes for each feature
+  double overlap; // how often that row is of another class
+} texture;
+
+texture neighbours_texture(const examples *set, uint64_t seed);
 // Writes a neighbourhood for each example, from rows within a few spacings of it.
 void neighbours_find(const examples *set, double spacing, unsigned threads, neighbourhood *out);

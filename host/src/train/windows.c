@@ -6,8 +6,10 @@
 
 #include "support/error.h"
 
-static const float SWEEPS = 24;
-static const float SWAPS_TRIED = 4;
+enum { SWEEPS = 24, SWAPS_TRIED = 4 };
+
+// What any pair is worth over a repeat, which leaves a cell idle, as a share of the usual pair.
+static const float FILL_BONUS = 0.3F;
 
 // What a dendrite would like to read.
 typedef struct {
@@ -32,10 +34,8 @@ static int by_falling_worth(const void *a, const void *b, void *worth) {
 }
 
 // Rows press hard on a feature that hardly varies, as its faces cap the vote for all of them alike.
-static const float SPREAD = 1;
-static const float FILL = 0.3F;
 static float worth_of(const arbor *net, const arbor_pair *pair) {
-  return arbor_importance(pair) * powf(net->table->variances[pair->feature] + 1, SPREAD);
+  return arbor_importance(pair) * sqrtf(net->table->variances[pair->feature] + 1);
 }
 
 // Leaves a worth of 1 for each of the features that a board has room for.
@@ -62,8 +62,8 @@ static void gather_wishes(fitting *fit) {
       wish->features[wish->count] = pairs[p].feature;
       total += wish->worth[wish->count++] = worth_of(net, &pairs[p]);
     }
-    // Any pair is better than a repeat, which leaves a cell idle.
-    for (size_t p = 0; p < wish->count; p++) wish->worth[p] += FILL * total / (float)wish->count;
+    for (size_t p = 0; p < wish->count; p++)
+      wish->worth[p] += FILL_BONUS * total / (float)wish->count;
   }
   for (size_t slot = 0; slot < net->slots; slot++)
     if (fit->worth[net->sequence[slot]] == 0)
