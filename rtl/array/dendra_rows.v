@@ -52,7 +52,7 @@ module dendra_rows #(
     full_q    <= lane_q == last_lane_i;
 
     if (!ready_q) address_q <= row_start_i;
-    else address_q <= address_q + {{FEATURE_W{1'b0}}, rows_valid_i};
+    else if (rows_valid_i) address_q <= address_q + 1'b1;
     if (opening_q) lane_q <= 0;
     else lane_q <= lane_q + {{LANE_W - 1{1'b0}}, ended_q};
     if (ended_q) last_whole_q <= lane_q;

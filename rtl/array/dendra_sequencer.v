@@ -42,12 +42,13 @@ module dendra_sequencer #(
   reg [S0+6:0] restart_q;
 
   reg               fresh_q, force_q, launch_q, drain_q, final_q, shift_q;
+  reg               at_last_q;  // the drain has come to its last lane
   reg [CLASS_W-1:0] class_q;
   reg [LANE_W-1:0]  last_lane_q, left_q;
 
   wire s4_emit = emit_q[S0+4], s4_stop = stop_q[S0+4];
   wire s5_emit = emit_q[S0+5], s5_stop = stop_q[S0+5];
-  wire ends_batch = drain_q & final_q & left_q == 0;
+  wire ends_batch = drain_q & final_q & at_last_q;
   wire finished   = OVERLAP != 0 ? stop_q[S0+2] : ends_batch;
   wire starts     = offer_i & free_q;
 
@@ -73,11 +74,12 @@ module dendra_sequencer #(
       fresh_q <= s5_stop;
       class_q <= fresh_q ? {CLASS_W{1'b0}} : class_q + 1'b1;
     end
-    force_q  <= s4_emit & (fresh_q | totals_i);
-    launch_q <= s4_emit & totals_i | s4_stop;
-    drain_q  <= launch_q | drain_q & left_q != 0;
-    shift_q  <= drain_q;
-    left_q   <= launch_q ? last_lane_q : left_q - 1'b1;
+    force_q   <= s4_emit & (fresh_q | totals_i);
+    launch_q  <= s4_emit & totals_i | s4_stop;
+    drain_q   <= launch_q | drain_q & ~at_last_q;
+    shift_q   <= drain_q;
+    left_q    <= launch_q ? last_lane_q : left_q - 1'b1;
+    at_last_q <= launch_q ? last_lane_q == 0 : left_q == 1;
     if (launch_q) final_q <= s5_stop;
 
     if (flush_i) begin

@@ -8,8 +8,16 @@
 #include "chip.h"
 #include "support/random.h"
 
-enum { STEPS = 600, MOVES_PER_STEP = 60000, LOCAL_TRACKS = 32, STACK_ODDS = 8, TALLEST_STACK = 6 };
-static const float FIRST_HEAT = 3.0F, LAST_HEAT = 0.01F;
+enum {
+  STEPS = 600,
+  MOVES_PER_STEP = 40000,
+  LOCAL_TRACKS = 32,
+  STACK_ODDS = 8,
+  TALLEST_STACK = 6,
+  DETOUR_TRIES = 6,
+  REACHES = 6
+};
+static const float FIRST_HEAT = 6.0F, LAST_HEAT = 0.03F;
 
 typedef struct {
   chip chip;
@@ -18,7 +26,7 @@ typedef struct {
 } annealer;
 
 typedef struct {
-  int x, y;
+  int x, y, z;
 } spot;
 
 static tile *tile_at(annealer *self, spot at) { return &self->chip.tiles[at.x][at.y]; }
@@ -38,56 +46,81 @@ static bool is_legal(const chip *design, const tile *each) {
 }
 
 static bool accepts(annealer *self, float rise) {
-  return rise <= 0 || (rise < 16 * self->heat && random_unit(&self->random) < expf(-rise / self->heat));
+  return rise <= 0 ||
+         (rise < 16 * self->heat && random_unit(&self->random) < expf(-rise / self->heat));
 }
 
 static float cost_of(const annealer *self, int index) {
   return index == NONE ? 0 : chip_cell_cost(&self->chip, index);
 }
 
-// Returns the rise in cost.
-static float put_cell(annealer *self, int index, spot at, int z) {
-  tile_at(self, at)->cells[z] = index;
-  if (index == NONE) return 0;
-  float before = cost_of(self, index);
+static void set_site(annealer *self, int index, spot at) {
+  tile_at(self, at)->cells[at.z] = index;
+  if (index == NONE) return;
   cell *moved = &self->chip.cells[index];
-  moved->x = at.x, moved->y = at.y, moved->z = z;
+  moved->x = at.x, moved->y = at.y, moved->z = at.z;
+}
+
+// Returns the rise in cost.
+static float move_cell(annealer *self, int index, spot at) {
+  float before = cost_of(self, index);
+  set_site(self, index, at);
   return cost_of(self, index) - before;
 }
 
-static void trade_in_tiles(tile *a, int a_z, tile *b, int b_z) {
-  int index = a->cells[a_z];
-  a->cells[a_z] = b->cells[b_z];
-  b->cells[b_z] = index;
+static bool on_grid(spot at) { return at.x >= 0 && at.x < GRID && at.y >= 0 && at.y < GRID; }
+
+static spot spot_near(annealer *self, spot from, int reach) {
+  from.x += (int)random_below(&self->random, 2 * (size_t)reach + 1) - reach;
+  from.y += (int)random_below(&self->random, 2 * (size_t)reach + 1) - reach;
+  from.z = (int)random_below(&self->random, TILE_CELLS);
+  return from;
 }
 
-static void settle(annealer *self, spot at, int z) {
-  int index = tile_at(self, at)->cells[z];
-  if (index == NONE) return;
-  cell *moved = &self->chip.cells[index];
-  moved->x = at.x, moved->y = at.y, moved->z = z;
+// Whether the tile would be legal with this cell at the spot.
+static bool suits(annealer *self, int index, spot at) {
+  int *place = &tile_at(self, at)->cells[at.z], present = *place;
+  if (present != NONE && !self->chip.cells[present].loose) return false;
+  *place = index;
+  bool legal = is_legal(&self->chip, tile_at(self, at));
+  *place = present;
+  return legal;
 }
 
-static void try_cells(annealer *self, spot a, int a_z, spot b) {
-  tile *first = tile_at(self, a), *second = tile_at(self, b);
-  int b_z = (int)random_below(&self->random, TILE_CELLS);
-  int mine = first->cells[a_z], theirs = second->cells[b_z];
-  if (theirs != NONE && !self->chip.cells[theirs].loose) return;
-  trade_in_tiles(first, a_z, second, b_z);
-  if (is_legal(&self->chip, second) && is_legal(&self->chip, first)) {
-    float rise = put_cell(self, mine, b, b_z);
-    if (accepts(self, rise + put_cell(self, theirs, a, a_z))) return;
+static bool same_tile(spot a, spot b) { return a.x == b.x && a.y == b.y; }
+
+// Finds a third tile for a cell that is pushed out of b and does not suit a. Its cell goes to a.
+static bool find_detour(annealer *self, int pushed, spot a, spot b, spot *via) {
+  for (int tries = 0; tries < DETOUR_TRIES; tries++) {
+    *via = spot_near(self, b, 1 + tries);
+    if (on_grid(*via) && tile_at(self, *via)->kind == LOGIC && !same_tile(*via, a) &&
+        !same_tile(*via, b) && suits(self, pushed, *via) &&
+        suits(self, tile_at(self, *via)->cells[via->z], a))
+      return true;
   }
-  trade_in_tiles(first, a_z, second, b_z);
-  settle(self, a, a_z);
-  settle(self, b, b_z);
+  return false;
+}
+
+static void try_cells(annealer *self, spot a, spot b) {
+  spot ring[] = {a, b, a};
+  int moved[] = {tile_at(self, a)->cells[a.z], tile_at(self, b)->cells[b.z], NONE}, count = 2;
+  if (!suits(self, moved[0], b)) return;
+  if (!suits(self, moved[1], a)) {
+    if (!find_detour(self, moved[1], a, b, &ring[2])) return;
+    moved[count++] = tile_at(self, ring[2])->cells[ring[2].z];
+  }
+  float rise = 0;
+  for (int n = 0; n < count; n++) rise += move_cell(self, moved[n], ring[(n + 1) % count]);
+  if (accepts(self, rise)) return;
+  for (int n = 0; n < count; n++) set_site(self, moved[n], ring[n]);
 }
 
 // The height of the lowest stacks on a and b that cut no chain and may move; or 0.
 static int stack_height(annealer *self, spot a, spot b) {
   if (b.y && self->chip.tiles[b.x][b.y - 1].joined) return 0;
   for (int height = 1; height <= TALLEST_STACK; height++) {
-    if (a.y + height > GRID || b.y + height > GRID || (a.x == b.x && abs(a.y - b.y) < height)) break;
+    if (a.y + height > GRID || b.y + height > GRID || (a.x == b.x && abs(a.y - b.y) < height))
+      break;
     const tile *first = &self->chip.tiles[a.x][a.y + height - 1];
     const tile *second = &self->chip.tiles[b.x][b.y + height - 1];
     if (first->pinned || second->pinned || first->kind != second->kind) break;
@@ -103,9 +136,9 @@ static float trade_stacks(annealer *self, spot a, spot b, int height) {
     tile first = *tile_at(self, a), second = *tile_at(self, b);
     tile_at(self, a)->joined = second.joined;
     tile_at(self, b)->joined = first.joined;
-    for (int z = 0; z < TILE_CELLS; z++) {
-      rise += put_cell(self, first.cells[z], b, z);
-      rise += put_cell(self, second.cells[z], a, z);
+    for (a.z = b.z = 0; a.z < TILE_CELLS; a.z++, b.z++) {
+      rise += move_cell(self, first.cells[a.z], b);
+      rise += move_cell(self, second.cells[a.z], a);
     }
   }
   return rise;
@@ -117,24 +150,18 @@ static void try_stacks(annealer *self, spot a, spot b) {
   if (!accepts(self, trade_stacks(self, a, b, height))) trade_stacks(self, a, b, height);
 }
 
-// Near moves are the likelier ones.
-static int step_from(annealer *self, int from, int reach) {
-  return from - reach + (int)random_below(&self->random, 2 * (size_t)reach + 1);
-}
-
+// Near moves are the likelier ones. A memory's places lie in two columns, so it looks anywhere.
 static void try_move(annealer *self) {
-  const cell *chosen = &self->chip.cells[random_below(&self->random, (size_t)self->chip.cell_count)];
-  spot a = {chosen->x, chosen->y};
+  const cell *chosen =
+      &self->chip.cells[random_below(&self->random, (size_t)self->chip.cell_count)];
+  spot a = {chosen->x, chosen->y, chosen->z};
   int kind = tile_at(self, a)->kind;
   if (!kind || (!chosen->loose && tile_at(self, a)->pinned)) return;
-  int reach = 1 << random_below(&self->random, 5);
-  spot b = {step_from(self, a.x, reach), step_from(self, a.y, reach)};
-  if (kind != LOGIC) b = (spot){step_from(self, GRID / 2, GRID / 2), step_from(self, a.y, GRID / 2)};
-  if (b.x < 0 || b.x >= GRID || b.y < 0 || b.y >= GRID || (a.x == b.x && a.y == b.y) ||
-      tile_at(self, b)->kind != kind)
-    return;
-  if (chosen->loose && random_below(&self->random, STACK_ODDS)) try_cells(self, a, chosen->z, b);
-  else if (kind != LOGIC || chosen->loose || !random_below(&self->random, STACK_ODDS / 2)) try_stacks(self, a, b);
+  spot b;
+  do b = spot_near(self, a, kind == LOGIC ? 1 << random_below(&self->random, REACHES) : GRID);
+  while (!on_grid(b) || same_tile(a, b) || tile_at(self, b)->kind != kind);
+  if (chosen->loose && random_below(&self->random, STACK_ODDS)) try_cells(self, a, b);
+  else if (chosen->loose || !random_below(&self->random, STACK_ODDS / 2)) try_stacks(self, a, b);
 }
 
 int main(int count, char **words) {
@@ -151,12 +178,12 @@ int main(int count, char **words) {
     self.heat = FIRST_HEAT * powf(LAST_HEAT / FIRST_HEAT, (float)step / STEPS);
     for (int move = 0; move < MOVES_PER_STEP; move++) try_move(&self);
     float slack = chip_retime(&self.chip);
-    if (step % 50 == 0) fprintf(stderr, "%d %.2f\n", step, (double)slack);
     if (step < STEPS * 3 / 4 || slack < best_slack) continue;
     best_slack = slack;
     memcpy(best, self.chip.cells, sizeof best);
   }
   printf("%.2f\n", (double)best_slack);
-  for (int n = 0; n < self.chip.cell_count; n++) printf("%d %d %d\n", best[n].x, best[n].y, best[n].z);
+  for (int n = 0; n < self.chip.cell_count; n++)
+    printf("%d %d %d\n", best[n].x, best[n].y, best[n].z);
   return 0;
 }

@@ -5,10 +5,13 @@
 #include <stdlib.h>
 
 // A fit to nextpnr's routes: a neighbour is reached directly, and all else over span wires.
-static const float NEIGHBOUR_NS = 0.59F, SPAN_NS = 0.8F, TILE_NS = 0.055F, TURN_NS = 0.25F;
+static const float NEIGHBOUR_NS = 0.59F, SPAN_NS = 0.75F, TILE_NS = 0.08F, TURN_NS = 0.25F;
 
 // A path is pulled on once its slack is below the margin, and the more the longer that lasts.
 static const float MARGIN_NS = 1.5F, URGENCY = 1.0F, HISTORY_GAIN = 0.3F, HISTORY_DECAY = 0.97F;
+
+// Between analyses, a wire may take this share of its path's slack before it pays dearly.
+static const float SLACK_SHARE = 0.7F, OVERRUN = 2.0F;
 
 static bool read_int(int *value, int limit) {
   char word[32];
@@ -100,9 +103,11 @@ static float wire_delay(const chip *self, const cell *a, const cell *b) {
 float chip_cell_cost(const chip *self, int index) {
   const cell *here = &self->cells[index];
   float cost = 0;
-  for (int w = here->first_wire; w < here->first_wire + here->wire_count; w++)
-    cost += self->edges[self->wires[w].edge].pull *
-            wire_delay(self, here, &self->cells[self->wires[w].other_cell]);
+  for (int w = here->first_wire; w < here->first_wire + here->wire_count; w++) {
+    const edge *along = &self->edges[self->wires[w].edge];
+    float delay = wire_delay(self, here, &self->cells[self->wires[w].other_cell]);
+    cost += along->pull * delay + (delay > along->budget ? OVERRUN * (delay - along->budget) : 0);
+  }
   return cost;
 }
 
@@ -131,6 +136,7 @@ float chip_retime(chip *self) {
     float urgency = fminf(fmaxf(1 - slack / MARGIN_NS, 0), 2);
     each->history = HISTORY_DECAY * each->history + HISTORY_GAIN * fminf(fmaxf(-slack, 0), 1);
     each->pull = each->tension + URGENCY * urgency * urgency + each->history;
+    each->budget = edge_delay(self, each) - each->delay + fmaxf(slack, 0) * SLACK_SHARE;
     worst = fminf(worst, slack);
   }
   return worst;

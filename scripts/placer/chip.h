@@ -3,7 +3,15 @@
 
 #include <stdbool.h>
 
-enum { GRID = 34, TILE_CELLS = 8, MAX_CELLS = 8192, MAX_NODES = 32768, MAX_EDGES = 65536, NONE = -1, LOGIC = 1 };
+enum {
+  GRID = 34,
+  TILE_CELLS = 8,
+  MAX_CELLS = 8192,
+  MAX_NODES = 32768,
+  MAX_EDGES = 65536,
+  NONE = -1,
+  LOGIC = 1
+};
 
 typedef struct {
   int kind;              // only tiles of one kind trade places; 0 never does
@@ -36,6 +44,7 @@ typedef struct {
   float pull;    // the cost of a nanosecond of that wire
   float tension; // the part of it that every wire has
   float history; // the part that grows while its path is late
+  float budget;  // how slow the wire may become
 } edge;
 
 typedef struct {

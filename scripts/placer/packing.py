@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 
-from floorplan import Tile, pinned_tile
+from floorplan import TILE_CELLS, Tile, pinned_tile
 from netlist import LOGIC, Cell, Site, carry_chains
 
-TILE_CELLS = 8
 LOCAL_TRACKS = 32
 
 
@@ -21,7 +20,8 @@ class Packing:
             elif "RAM" in cell.kind:
                 cell.site = sites[cell.kind].pop()
 
-        plans = [(pinned_tile(chain[0].name, is_up5k), chain) for chain in carry_chains(cells)]
+        chains = carry_chains(cells)
+        plans = [(pinned_tile([cell.name for cell in chain], is_up5k), chain) for chain in chains]
         for tile, chain in sorted(plans, key=lambda plan: (not plan[0], -len(plan[1]))):
             self.put_chain(chain, tile or self.room_for(chain), pinned=tile is not None)
 

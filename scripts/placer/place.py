@@ -19,12 +19,12 @@ from packing import Packing
 from timing import Graph
 
 context: Any = globals()["ctx"]
+input_type: Any = globals()["PortType"].PORT_IN
 
 GRID = 34
-MOVABLE_KINDS = (LOGIC, "ICESTORM_RAM", "ICESTORM_SPRAM")
+MOVABLE_KINDS = (LOGIC, "ICESTORM_RAM")
 UP5K_SLOWNESS = 2.7  # its delays are close to this multiple of the HX8K's
-HX8K_RAM_NS, UP5K_RAM_NS = 2.15, 0.6
-AIM = 0.92  # of each period, since routes are never all the shortest
+AIM = 0.95  # of each period, since routes are never all the shortest
 
 
 def design_lines(
@@ -50,7 +50,7 @@ def main() -> None:
     site_of = {bel: site for site, bel in bels.items()}
 
     originals = dict(sorted((name, cell) for name, cell in context.cells))
-    cells = {name: read_cell(name, cell) for name, cell in originals.items()}
+    cells = {name: read_cell(name, cell, input_type) for name, cell in originals.items()}
     for name, cell in originals.items():
         if cell.type in (LOGIC, "SB_IO"):
             cells[name].site = next((site_of[bel] for key, bel in cell.attrs if key == "BEL"), None)
@@ -59,7 +59,7 @@ def main() -> None:
     packing = Packing(cells, {kind: list(each) for kind, each in sites.items()}, is_up5k)
     scale = AIM * 1e9 / (UP5K_SLOWNESS if is_up5k else 1)
     periods = {clock: scale / int(os.environ[f"{clock.upper()}_HZ"]) for clock in ("core", "link")}
-    graph = Graph(cells, periods, UP5K_RAM_NS if is_up5k else HX8K_RAM_NS)
+    graph = Graph(cells, periods, is_up5k)
 
     placed = [cell for cell in cells.values() if cell.site]
     design = "\n".join([*design_lines(placed, sites, packing), *graph.lines()])
