@@ -93,11 +93,18 @@ static void send_frame(window *self, size_t size) {
   self->must_send = false;
 }
 
+// All that is sent behind a damaged frame is wasted, so on a noisy line little is sent ahead. A
+// payload settles where about a quarter as many frames as it has bytes arrive between two losses.
+static size_t flight_now(const link_channel *channel) {
+  size_t full = flight_size(channel->port.line), payload = channel->frame_payload;
+  return payload == REQUEST_PAYLOAD ? full : MIN(full, payload * payload / PAYLOAD_GROWTH);
+}
+
 // A frame's CRC passes through the FPGA's buffer too.
 static size_t send_limit(const window *self) {
   const link_channel *channel = self->channel;
   size_t unconsumed = MAX(channel->buffer_size - LINK_CRC_SIZE, channel->allowance);
-  return MIN(self->accepted + flight_size(channel->port.line), self->consumed + unconsumed);
+  return MIN(self->accepted + flight_now(channel), self->consumed + unconsumed);
 }
 
 static void send_frames(window *self) {
