@@ -7,7 +7,7 @@
 #include "support/error.h"
 #include "tree/forest.h"
 
-enum { LEAVES_A_FEATURE = 4, FEWEST_LEAVES = 32, MOST_LEAVES = 512, MAX_NESTING = 1000 };
+enum { LEAVES_A_FEATURE = 8, FEWEST_LEAVES = 32, MOST_LEAVES = 512, MAX_NESTING = 1000 };
 
 #define SEPARATORS " \t\r\n,"
 
