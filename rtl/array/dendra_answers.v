@@ -11,7 +11,7 @@ module dendra_answers #(
   input  wire                         flush_i,
   input  wire                         totals_i,
   input  wire                         strict_i,
-  input  wire [`ARRAY_SCORE_BITS-1:0] offset_i,  // a score is its total plus this
+  input  wire [`ARRAY_SCORE_BITS-1:0] offset_i,  // a score is its total less this
 
   input  wire                         stored_i,
   output reg                          next_word_o,
@@ -49,7 +49,7 @@ module dendra_answers #(
   wire [7:0] top = {fires, {23 - SCORE_W{negative}}, score_q[SCORE_W-1:16]};
 
   always @(posedge clk_i) begin
-    score_q   <= {{SCORE_W - 16{1'b0}}, ~total_n} + offset_i;
+    score_q   <= ~({{SCORE_W - 16{1'b1}}, total_n} + offset_i);
     nonzero_q <= score_q != 0;
 
     next_word_o <= ends;

@@ -11,6 +11,7 @@ $(BUILD)/anneal: $(PLACER_SOURCES) scripts/placer/chip.h
 	@$(CC) -std=gnu17 -O2 -flto -ffp-contract=off -Wall -Wextra -Ihost/src $(PLACER_SOURCES) -lm -o $@
 
 $(BUILD)/%/routed.txt: private export PLACER = $(BUILD)/anneal
+$(BUILD)/%/routed.txt: private export PYTHONDONTWRITEBYTECODE = 1
 $(BUILD)/%/routed.txt: private export SEED = $(or $($*.SEED),1)
 $(BUILD)/%/routed.txt: private export CORE_HZ = $(call core_hz,$*)
 $(BUILD)/%/routed.txt: private export LINK_HZ = $(call link_hz,$*)

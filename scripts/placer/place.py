@@ -11,7 +11,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-sys.dont_write_bytecode = True
 sys.path.insert(0, "scripts/placer")
 
 from netlist import LOGIC, Cell, Site, read_cell

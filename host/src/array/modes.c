@@ -9,7 +9,7 @@ enum { WINNER_BYTES = 4, TOTAL_BYTES = 2 };
 
 typedef struct {
   size_t batch, words; // rows at once, and results a row
-  int32_t offset;
+  int32_t offset; // a score is its total less this
   unsigned form;
 } array_mode;
 
@@ -48,15 +48,15 @@ static size_t totals_batch(const array_draft *draft, size_t piece_count) {
 }
 
 static int32_t score_offset(const dendra_model *model, const engine_piece *piece) {
-  return -(int32_t)piece->bias - model->neurons[piece->neuron].threshold;
+  return (int32_t)piece->bias + model->neurons[piece->neuron].threshold;
 }
 
 // The lanes compare totals, so each class must turn its total into a score in the same way.
 static bool has_winner(const dendra_model *model, const engine_pass *pass) {
   int32_t offset = score_offset(model, pass->pieces);
   int32_t limit = 1 << (ARRAY_SCORE_BITS - 1);
-  if (pass->piece_count != model->class_count || offset < -limit ||
-      offset + ARRAY_TOTAL_MAX >= limit)
+  if (pass->piece_count != model->class_count || offset > limit ||
+      ARRAY_TOTAL_MAX - offset >= limit)
     return false;
   for (size_t p = 0; p < pass->piece_count; p++) {
     const engine_piece *piece = &pass->pieces[p];
