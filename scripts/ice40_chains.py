@@ -38,7 +38,7 @@ def is_crowded(name: str) -> bool:
 
 
 def main() -> None:
-    cells = dict((name, cell) for name, cell in context.cells)
+    cells = dict(sorted((name, cell) for name, cell in context.cells))
     packed = any(cell.type == "ICESTORM_RAM" for cell in cells.values())
     for name, cell in cells.items():
         if not re.search(r"\.chain\.cells\[\d+\]\.lc$", name):

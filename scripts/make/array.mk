@@ -14,7 +14,7 @@ $(BUILD)/%/routed.txt: private export PLACER = $(BUILD)/anneal
 $(BUILD)/%/routed.txt: private export PYTHONDONTWRITEBYTECODE = 1
 $(BUILD)/%/routed.txt: private export SEED = $(or $($*.SEED),1)
 $(BUILD)/%/routed.txt: private export CORE_HZ = $(call core_hz,$*)
-$(BUILD)/%/routed.txt: private export LINK_HZ = $(call link_hz,$*)
+$(BUILD)/%/routed.txt: private export LINK_HZ = $(if $(call core_hz,$*),$(call link_hz,$*))
 
 # Yosys's own models of the two primitives. Its solver cannot tell an open pin from a low one, so
 # the pull-ups and pull-downs go; the wrappers leave no input open.
