@@ -7,11 +7,12 @@
 #include "table/table.h"
 
 Test(table, a_plain_number_is_the_double_that_strtod_gives) {
-  static const char *const formats[] = {"%.*f", "%.*e", "%.*g"};
+  static const char *const formats[] = {"%.*Lf", "%.*Le", "%.*Lg"};
   random_source random = {1};
   for (int i = 0; i < 100000; i++) {
     char text[80];
-    double drawn = ldexp((double)random_bits(&random), (int)random_below(&random, 140) - 134);
+    // Wider than a double, so that some fall almost midway between two.
+    long double drawn = ldexpl(random_bits(&random), (int)random_below(&random, 140) - 134);
     snprintf(text, sizeof text, formats[i % 3], (int)random_below(&random, 22),
              i % 2 ? drawn : -drawn);
     double value;
