@@ -24,16 +24,22 @@ small-ecp5-fifo.SYNTH_FLAGS := $(ulx3s-85f-fifo.SYNTH_FLAGS)
 
 NETLISTS := icebreaker small-ecp5-fifo
 NETLIST_SOURCES := $(wildcard tests/netlist/*.sv)
-CELL_MODELS = $(dir $(realpath $(shell command -v yosys)))../share/yosys/$(call family,$(1))
+yosys_models = $(dir $(realpath $(shell command -v yosys)))../share/yosys/$(call family,$(1))
 
-$(BUILD)/%/netlist.v: $(BUILD)/%/netlist.json
+# Yosys's own cell models, less their tests for open inputs, which Verilator refuses.
+$(BUILD)/%/cell_models.v:
+	@mkdir -p $(@D)
+	@sed "s/\w* === 1'bz/1'b0/" $(call yosys_models,$*)/cells_sim.v > $@
+
+$(BUILD)/%/netlist.v: $(BUILD)/%/netlist.json $(BUILD)/%/cell_models.v
 	@yosys -q -p 'read_json $<; hierarchy -top $(call board_setting,$*,TOP)' \
-	  -p 'setattr -mod -unset keep_hierarchy; flatten; splitnets; opt_clean -purge; write_verilog -noattr $@'
+	  -p 'setattr -mod -unset keep_hierarchy; flatten; splitnets; opt_clean -purge; rename -hide' \
+	  -p 'write_verilog -noattr $@'
 	@sed -i '/\.INITVAL_/d' $@
 
 netlist_flags = -Wno-fatal -Wno-lint -Wno-style -Wno-MODDUP -Wno-MULTIDRIVEN -Wno-COMBDLY -Wno-INITIALDLY \
-  --output-split-cfuncs 300 -DNO_ICE40_DEFAULT_ASSIGNMENTS \
-  -I$(call CELL_MODELS,$(1)) -v $(call CELL_MODELS,$(1))/cells_sim.v \
+  -Wno-BLKANDNBLK --output-split-cfuncs 300 -DNO_ICE40_DEFAULT_ASSIGNMENTS \
+  -I$(call yosys_models,$(1)) -v $(BUILD)/$(1)/cell_models.v \
   -DBOARD_TOP=$(call board_setting,$(1),TOP) $(if $(filter BAUD=0,$($(1).LINK)),-DFIFO) \
   -GCORE_HZ=$(call core_hz,$(1)) -GLINK_HZ=$(call link_hz,$(1))
 

@@ -34,7 +34,7 @@ module DELAYG #(parameter DEL_MODE = "") (input wire A, output wire Z);
   assign Z = A;
 endmodule
 
-// Yosys's model of the pad compares an input with z, which cannot be Verilated.
+// A bidirectional pad.
 module TRELLIS_IO #(parameter DIR = "BIDIR") (inout wire B, input wire I, T, output wire O);
   assign B = T ? 1'bz : I;
   assign O = B;

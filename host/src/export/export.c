@@ -48,7 +48,8 @@ static dendra_status make_image(export_job *job, dendra_error *err) {
   return whole ? DENDRA_OK : fail_memory(err);
 }
 
-// The answers would still be right for the integers that can be sent, but of little use.
+// The answers would still be right for the integers that can be sent, but of little use. The
+// outer cuts belong to margins and the guard, so the middle half stands for a feature's values.
 static void note_unreachable(const export_job *job, const dendra_monitor *monitor) {
   if (job->input == DENDRA_INPUT_CODES) return;
   input_range range = export_input_range(job->input);
@@ -57,8 +58,7 @@ static void note_unreachable(const export_job *job, const dendra_monitor *monito
     if (!feature->cut_count || !job->model->input_used[f]) continue;
     double low = feature->cuts[feature->cut_count / 4];
     double high = feature->cuts[feature->cut_count * 3 / 4];
-    if (high < range.least || high > range.most || low > range.most ||
-        low < range.least - (high - low) / 2) {
+    if (low < range.least || high > range.most) {
       monitor_note(monitor,
                    "feature \"%s\" has values from %g to %g, but this core takes only integers "
                    "from %d to %d",
