@@ -17,7 +17,7 @@ enum {
   DETOUR_TRIES = 6,
   REACHES = 6
 };
-static const float FIRST_HEAT = 6.0F, LAST_HEAT = 0.03F;
+static const float FIRST_HEAT = 6.0F, LAST_HEAT = 0.12F;
 
 typedef struct {
   chip chip;

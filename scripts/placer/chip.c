@@ -11,7 +11,7 @@ static const float NEIGHBOUR_NS = 0.59F, SPAN_NS = 0.75F, TILE_NS = 0.08F, TURN_
 static const float MARGIN_NS = 1.5F, URGENCY = 1.0F, HISTORY_GAIN = 0.3F, HISTORY_DECAY = 0.97F;
 
 // Between analyses, a wire may take this share of its path's slack before it pays dearly.
-static const float SLACK_SHARE = 0.7F, OVERRUN = 2.0F;
+static const float SLACK_SHARE = 0.7F, OVERRUN = 1.5F;
 
 static bool read_int(int *value, int limit) {
   char word[32];

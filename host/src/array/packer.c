@@ -119,8 +119,10 @@ static void meet_input(flight *job, uint16_t input) {
 static void fill_slots(packer *self, size_t most) {
   array_draft *draft = self->draft;
   bool open = true;
+  size_t cell = 0;
   for (uint32_t slot = 0; slot < draft->shape->depth && (open || self->in_flight); slot++) {
-    flight *job = &self->flights[slot % draft->shape->cells];
+    flight *job = &self->flights[cell];
+    if (++cell == draft->shape->cells) cell = 0;
     if (job->busy && may_end(self, job, slot)) end_job(self, job, slot);
     if (!job->busy && open) open = draft->count < most && start_job(self, job, slot);
     draft->sequence[slot] = most_wanted_input(self);
