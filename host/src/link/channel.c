@@ -212,6 +212,7 @@ dendra_status channel_transfer(link_channel *channel, link_transfer *transfer, d
     }
     if (!poll_if_overdue(&self)) return DENDRA_OK;
     send_frames(&self);
+    channel->port.done = (double)self.consumed / (double)self.size;
     TRY(port_pump(&channel->port, err));
   }
   channel->position += self.size;

@@ -31,7 +31,6 @@ enum { WEIGHTS, MODE, PARTS };
 struct link_session {
   link_channel channel;
   link_identity identity;
-  dendra_monitor monitor;
   program_part parts[PARTS];
   size_t burst;                   // the most rows in a transfer; few while no answer gets through
   unsigned fruitless, mismatches; // in this call
@@ -169,7 +168,7 @@ dendra_status link_open(transport *line, const dendra_device_options *options, l
     return status;
   }
   session->identity = session->channel.identity;
-  session->monitor = options->monitor;
+  session->channel.port.monitor = options->monitor;
   session->burst = SIZE_MAX;
   *out = session;
   return DENDRA_OK;
@@ -181,7 +180,7 @@ void link_close(link_session *session) {
   if (!session) return;
   const link_channel *channel = &session->channel;
   if (channel->resends || channel->port.damaged || session->restarts)
-    monitor_note(&session->monitor,
+    monitor_note(&channel->port.monitor,
                  "the link was repaired: %zu resends, %zu damaged replies, %zu restarts, "
                  "%zu resets of the board",
                  channel->resends, channel->port.damaged, session->restarts, session->resets);

@@ -22,6 +22,7 @@ void port_discard(link_port *port) {
 }
 
 dendra_status port_pump(link_port *port, dendra_error *err) {
+  TRY(monitor_progress(&port->monitor, port->done, err));
   if (port->waited_ns >= port->timeout_ns)
     return fail(err, DENDRA_ETIMEOUT, "the board made no progress in %" PRIu64 " ms",
                 port->timeout_ns / NS_PER_MS);

@@ -9,9 +9,11 @@ enum { PORT_QUEUE = 1 << 16, PORT_INBOX = 1 << 14 };
 typedef struct {
   transport *line;
   uint64_t timeout_ns;
-  uint64_t waited_ns; // since the last progress; its user sets it back to 0
-  uint64_t quiet_ns;  // since the last good reply, likewise
-  size_t damaged;     // replies so far
+  uint64_t waited_ns;     // since the last progress; its user sets it back to 0
+  uint64_t quiet_ns;      // since the last good reply, likewise
+  size_t damaged;         // replies so far
+  dendra_monitor monitor; // may cancel at each pump
+  double done;            // of the transfer under way
 
   uint8_t queue[PORT_QUEUE]; // requests that the transport has yet to take
   size_t queue_start, queue_end;
