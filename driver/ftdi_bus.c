@@ -130,16 +130,19 @@ static bool parse_spec(const char *spec, selector *out) {
   return *rest == ':' && *out->serial;
 }
 
+static bool matches(const bus_device *device, size_t index, selector wanted) {
+  if (wanted.by_address) return device->bus == wanted.bus && device->address == wanted.address;
+  return wanted.serial ? strcmp(device->serial, wanted.serial) == 0 : index == wanted.index;
+}
+
+// A serial number that is not found may be one that the user has no permission to read.
 static const bus_device *select_device(const bus_list *list, selector wanted) {
+  const bus_device *unreadable = NULL;
   for (size_t i = 0; i < list->count; i++) {
-    const bus_device *device = &list->devices[i];
-    bool matches = wanted.by_address
-                       ? device->bus == wanted.bus && device->address == wanted.address
-                   : wanted.serial ? strcmp(device->serial, wanted.serial) == 0
-                                   : i == wanted.index;
-    if (matches) return device;
+    if (matches(&list->devices[i], i, wanted)) return &list->devices[i];
+    if (!list->devices[i].readable) unreadable = &list->devices[i];
   }
-  return NULL;
+  return wanted.serial ? unreadable : NULL;
 }
 
 dendra_status bus_find(const char *spec, bus_device *out, dendra_error *err) {

@@ -49,6 +49,11 @@ test-usb: $(call virtual_programs,$(SMALL_DESIGNS) $(TESTED_BOARDS)) $(BUILD)/us
   $(BUILD)/dendra $(BUILD)/dendra-san $(BUILD)/libdendra.so
 	BOARDS='$(TESTED_BOARDS)' $(PYTHON) -m pytest -q tests/usb $(if $(FILTER),-k '$(FILTER)')
 
+LINTS += lint-virtual
+lint-virtual:
+	@$(foreach d,small-fifo icebreaker-tree,verilator --lint-only -Wall $(RTL_INCLUDES) \
+	  --top-module virtual_top $(call virtual_flags,$(d)) $(VIRTUAL_SOURCES) &&) true
+
 .PHONY: test-boards soak list-virtual-boards
 
 test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every design, the large trees too, on the virtual USB bus

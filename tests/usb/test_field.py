@@ -122,7 +122,9 @@ def test_13_a_job_waits_for_few_round_trips(job):
 
 
 def test_14_no_permission_names_the_udev_rule(job, tmp_path):
-    assert "60-dendra.rules" in job(1).expect_failure(FT2232H, "--no-permission").stderr
+    for device in ("ftdi", "ftdi:s:0x0403:0x6015:VIRTUAL"):
+        outcome = job(1).expect_failure(FT231X, "--no-permission", device=device)
+        assert "60-dendra.rules" in outcome.stderr
     listing = on_board(tmp_path, FT2232H, ["--no-permission"], DENDRA, "devices")
     assert "60-dendra.rules" in listing.stdout
     rule = (ROOT / "driver/60-dendra.rules").read_text()
