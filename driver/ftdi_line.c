@@ -121,8 +121,7 @@ static dendra_status start(usb_line *line, const bus_device *device, dendra_erro
   line->base.reply_window = board->baud ? device->wiring->buffer_bytes : SIZE_MAX;
   line->base.bytes_per_second =
       board->baud ? board->baud / UART_BITS_PER_BYTE : FIFO_BYTES_PER_SECOND;
-  line->base.round_trip_ns =
-      (LATENCY_MS * 1000ULL + device->wiring->frame_us) * 1000;
+  line->base.round_trip_ns = (LATENCY_MS * 1000ULL + device->wiring->frame_us) * 1000;
   return stream_open(line->ftdi, &line->stream, err);
 }
 

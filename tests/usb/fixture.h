@@ -9,6 +9,7 @@ typedef struct {
   random_source random;
   dendra_device *device;
   dendra_model *model;
+  bool cancels;   // calls stop half way
   size_t repairs; // the driver's notes, each of which tells of a damaged line
 } fixture;
 
@@ -17,5 +18,6 @@ void fixture_open(fixture *self, size_t features);
 dendra_model *fixture_model(fixture *self, size_t features);
 // Requires the reference's bits for random rows.
 void fixture_check(fixture *self, size_t row_count);
-// Requires that nothing had to be sent twice.
+void fixture_abandon(fixture *self);
+// Also requires that nothing had to be repaired.
 void fixture_close(fixture *self);

@@ -23,6 +23,21 @@ Test(recovery, signals) {
   cr_assert_gt(alarms, 10);
 }
 
+Test(recovery, cancel) {
+  enum { ROWS = 2000 };
+  static dendra_answer answers[ROWS];
+  fixture board;
+  fixture_open(&board, 8);
+  dendra_rows rows = random_codes(&board.random, board.model, ROWS);
+  board.cancels = true;
+  cr_assert_eq(dendra_classify(board.device, &rows, answers, NULL, NULL), DENDRA_ECANCELLED);
+  cr_assert_lt(dendra_device_answered(board.device), ROWS);
+  free((void *)rows.data);
+  board.cancels = false;
+  fixture_check(&board, 50);
+  fixture_abandon(&board);
+}
+
 // The board is unplugged in the midst of these rows.
 Test(recovery, replug) {
   enum { ROWS = 5000 };
@@ -37,8 +52,7 @@ Test(recovery, replug) {
     cr_assert_lt(dendra_device_answered(board.device), ROWS);
   }
   free((void *)rows.data);
-  dendra_device_close(board.device);
-  dendra_model_free(board.model);
+  fixture_abandon(&board);
 
   fixture_open(&board, 8);
   fixture_check(&board, 100);

@@ -73,6 +73,10 @@ def test_signals_do_not_disturb_a_transfer(board, tmp_path):
     expect_c_tests(tmp_path, board, "recovery/signals")
 
 
+def test_a_call_can_be_cancelled_and_the_next_is_exact(tmp_path):
+    expect_c_tests(tmp_path, FT2232H, "recovery/cancel")
+
+
 def test_counters_wrap(tmp_path):
     outcome = expect_c_tests(tmp_path, FT232H, "recovery/counters_wrap")
     assert min(outcome.report["bytes_to_board"], outcome.report["bytes_from_board"]) > 1 << 17
