@@ -171,6 +171,7 @@ Test(train, a_model_for_a_board_fills_it_in_one_pass) {
   for (size_t i = 0; dendra_board_name(i); i++) {
     dendra_train_options options = quick(somas[i % 2], 0, 1);
     options.board = dendra_board_name(i);
+    options.reject = DENDRA_REJECT_OFF;
     dendra_model *model = train(&data, options);
     dendra_fit fit;
     REQUIRE_OK(dendra_model_fit(model, options.board, &fit, &err));

@@ -12,12 +12,16 @@
 #include "support/parallel.h"
 #include "train/crew.h"
 #include "train/growth.h"
+#include "train/windows.h"
 
 static const float REJECT_LOGIT = 6;
 // The peak rate, in codes a step, is this over the square root of the number of steps.
 static const float VOTE_RATE = 100;
 static const float LATTICE_RATE = 35;
 static const float MOST_RATE = 2;
+// A very short schedule goes faster, up to a point, so that a face can still cross the codes.
+static const float LEAST_TRAVEL = 600;
+static const float HASTY_RATE = 5;
 static const float MEAN_DECAY = 0.9F;
 static const float SQUARE_DECAY = 0.98F;
 static const float PULL = 0.005F;
@@ -29,8 +33,11 @@ enum {
   FIRST_BLEND = 14,
   LAST_BLEND = 6,
   WARM_STEPS = 50,
+  WARM_PARTS = 6,
   FEATURES_PER_ROUND = 96, // of the search
   MOST_ROUNDS = 5,
+  STEPS_PER_SWEEP = 100, // so that choosing windows takes a small part of any schedule
+  MOST_SWEEPS = 24,
   STEPS_PER_REPORT = 16,
   DENDRITES_PER_WORKER = 192,
   MOST_WORKERS = 8,
@@ -162,11 +169,17 @@ static void blame_and_prepare(void *context, unsigned worker, size_t part) {
   prepare_part(self, batch_at(self, self->step + 1), first);
 }
 
+static double peak_rate(const descent_plan *plan) {
+  double steps = (double)plan->steps;
+  if (!plan->shape.votes) return MIN(LATTICE_RATE / sqrt(steps), MOST_RATE);
+  return MAX(MIN(VOTE_RATE / sqrt(steps), MOST_RATE), MIN(LEAST_TRAVEL / steps, HASTY_RATE));
+}
+
 // The moments are plain decaying sums, so the rate carries the factors that make them averages.
 static step_sizes sizes_at(size_t step, const descent_plan *plan) {
   double steps = (double)plan->steps, done = (double)step / steps;
-  double peak = MIN((plan->shape.votes ? VOTE_RATE : LATTICE_RATE) / sqrt(steps), MOST_RATE);
-  double rate = peak * MIN((double)step / WARM_STEPS, 1) * (1 - done * done * (3 - 2 * done));
+  double warmth = (double)step / MIN(WARM_STEPS, steps / WARM_PARTS);
+  double rate = peak_rate(plan) * MIN(warmth, 1) * (1 - done * done * (3 - 2 * done));
   return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1 - SQUARE_DECAY)),
                       .mean_decay = MEAN_DECAY,
                       .square_decay = SQUARE_DECAY,
@@ -202,8 +215,10 @@ static dendra_status run_schedule(descent *self, const descent_plan *plan, dendr
   TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
 
   int rounds = (int)MIN(howmany(set->table->features, FEATURES_PER_ROUND), MOST_ROUNDS);
+  size_t sweeps = MIN(howmany(plan->steps, STEPS_PER_SWEEP * (size_t)rounds), MOST_SWEEPS);
   for (int round = 1; round <= rounds; round++) {
     TRY(run_until(self, plan, TRIAL_SHARE + (double)SEARCH_SHARE * round / rounds, err));
+    if (set->table->features > WINDOW) TRY(windows_choose(self->net, sweeps, &self->random, err));
     TRY(growth_prune(self->net, set, round == rounds, &self->random, err));
   }
   return run_until(self, plan, 1, err);

@@ -79,15 +79,15 @@ dendra_status examples_all(const coded_table *table, examples *out, dendra_error
 
 // Neighbouring rows often come from one speaker or one day, so they are held out in long runs:
 // they then differ from the training rows as much as new rows will.
-dendra_status examples_split(const examples *all, size_t parts, examples *kept, examples *held,
-                             dendra_error *err) {
+dendra_status examples_split(const examples *all, size_t parts, size_t held_part, examples *kept,
+                             examples *held, dendra_error *err) {
   enum { RUNS = 2 };
   TRY(examples_create(all->table, kept, err));
   TRY(examples_create(all->table, held, err));
   for (size_t c = 0; c < all->table->classes; c++) {
     size_t count = examples_in_class(all, c), run = MAX(count / parts / RUNS, 1);
     for (size_t i = 0; i < count; i++) {
-      examples *to = i / run % parts == parts - 1 ? held : kept;
+      examples *to = count > 1 && i / run % parts == held_part ? held : kept;
       to->rows[to->count++] = all->rows[all->starts[c] + i];
     }
     kept->starts[c + 1] = kept->count;

@@ -42,7 +42,7 @@ dendra_status coded_table_create(const dendra_table *table, const dendra_model *
 void coded_table_release(coded_table *self);
 
 dendra_status examples_all(const coded_table *table, examples *out, dendra_error *err);
-// Holds out about one row in `parts` of each class. Every class keeps a row.
-dendra_status examples_split(const examples *all, size_t parts, examples *kept, examples *held,
-                             dendra_error *err);
+// Deals each class's rows into `parts` parts, and holds one of them out. Every class keeps a row.
+dendra_status examples_split(const examples *all, size_t parts, size_t held_part, examples *kept,
+                             examples *held, dendra_error *err);
 void examples_release(examples *self);

@@ -7,9 +7,11 @@
 #include "train/plan.h"
 
 enum {
+  CAUTION = 3,
   HELD_ROWS = 500,   // enough to place a threshold
   SPARED_PARTS = 24, // a model hardly misses one row in this many
-  TWIN_PARTS = 4
+  TWIN_PARTS = 4,
+  TWIN_ROWS = 200 // more twins are trained until they have held out this many
 };
 
 static int by_value(const void *a, const void *b) {
@@ -17,37 +19,56 @@ static int by_value(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
-// On average, a share of (i + 1) / (count + 1) of new rows falls below the ith least total. For a
-// smaller share than the least one marks, the threshold sinks in proportion towards `bottom`.
+// On average, a share of i / (count + 1) of new rows falls below the ith least total. The rate is a
+// limit, so the rank is lowered by CAUTION times its sampling error, or as near as keeps it
+// positive. Below the first rank, the threshold sinks in proportion towards `bottom`.
 static int32_t place_threshold(int32_t *totals, size_t count, double rate, int32_t bottom) {
   if (!count) return bottom + (rate > 0);
   qsort(totals, count, sizeof *totals, by_value);
   double rank = rate * (double)(count + 1);
+  if (rank > 0) rank /= 1 + CAUTION / sqrt(rank);
   if (rank >= 1) return totals[MIN((size_t)rank, count) - 1];
-  return bottom + (int32_t)ceil(sqrt(rank) * (totals[0] - bottom));
+  return bottom + (int32_t)ceil(rank * (totals[0] - bottom));
 }
 
 typedef struct {
   coded_table table;
-  examples all, kept, held;
-  int32_t *held_totals;
+  examples all;
   arbor net;
+  int32_t *held_totals;
+  size_t held_count;
 } training;
 
-// A long table can spare the rows that place the threshold. A short one cannot, so a twin of the
-// network is trained without them, and its threshold serves the network that learns every row.
-static dendra_status train_to_reject(training *self, descent_plan plan, dendra_error *err) {
-  bool spares = self->all.count >= (size_t)HELD_ROWS * SPARED_PARTS;
-  TRY(examples_split(&self->all, spares ? SPARED_PARTS : TWIN_PARTS, &self->kept, &self->held,
-                     err));
-  if (!(self->held_totals = calloc(self->held.count + 1, sizeof *self->held_totals)))
-    return fail_memory(err);
-  if (!spares) plan.progress_to = 0.5;
-  TRY(descent_run(&plan, &self->kept, &self->held, &self->net, self->held_totals, err));
-  if (spares) return DENDRA_OK;
+// Trains without one part of the rows, and adds that part's totals to those held.
+static dendra_status train_without(training *self, const descent_plan *plan, size_t parts,
+                                   size_t part, arbor *net, dendra_error *err) {
+  examples kept = {0}, held = {0};
+  dendra_status status = examples_split(&self->all, parts, part, &kept, &held, err);
+  if (status == DENDRA_OK)
+    status = descent_run(plan, &kept, &held, net, self->held_totals + self->held_count, err);
+  self->held_count += held.count;
+  examples_release(&kept);
+  examples_release(&held);
+  return status;
+}
 
-  arbor_release(&self->net);
-  plan.progress_from = plan.progress_to;
+// A long table can spare the rows that place the threshold. A short one cannot, so twins of the
+// network are trained without them, and their threshold serves the network that learns every row.
+static dendra_status train_to_reject(training *self, descent_plan plan, dendra_error *err) {
+  size_t rows = self->all.count;
+  if (!(self->held_totals = calloc(rows, sizeof *self->held_totals))) return fail_memory(err);
+  if (rows >= (size_t)HELD_ROWS * SPARED_PARTS)
+    return train_without(self, &plan, SPARED_PARTS, SPARED_PARTS - 1, &self->net, err);
+
+  size_t twins = MIN(howmany((size_t)TWIN_ROWS * TWIN_PARTS, rows), TWIN_PARTS);
+  for (size_t twin = 0; twin < twins; twin++) {
+    plan.progress_to = (double)(twin + 1) / (double)(twins + 1);
+    arbor net = {0};
+    dendra_status status = train_without(self, &plan, TWIN_PARTS, TWIN_PARTS - 1 - twin, &net, err);
+    arbor_release(&net);
+    TRY(status);
+    plan.progress_from = plan.progress_to;
+  }
   plan.progress_to = 1;
   return descent_run(&plan, &self->all, NULL, &self->net, NULL, err);
 }
@@ -66,7 +87,7 @@ static dendra_status train(training *self, const dendra_table *table,
   if (rejects) {
     TRY(train_to_reject(self, plan, err));
     int32_t bottom = votes ? 0 : -self->net.reach;
-    int32_t placed = place_threshold(self->held_totals, self->held.count, options->reject, bottom);
+    int32_t placed = place_threshold(self->held_totals, self->held_count, options->reject, bottom);
     if (placed > bottom) threshold = placed;
   } else {
     TRY(descent_run(&plan, &self->all, NULL, &self->net, NULL, err));
@@ -84,8 +105,6 @@ static dendra_status train_soma(const dendra_table *table, const dendra_train_op
   dendra_status status = train(&self, table, options, votes, model, err);
   arbor_release(&self.net);
   free(self.held_totals);
-  examples_release(&self.held);
-  examples_release(&self.kept);
   examples_release(&self.all);
   coded_table_release(&self.table);
   return status;

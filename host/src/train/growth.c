@@ -7,7 +7,6 @@
 #include <sys/param.h>
 
 #include "support/error.h"
-#include "train/windows.h"
 
 enum {
   PROBES = 16,   // rows that stand for a class
@@ -178,7 +177,6 @@ static void prune_dendrite(const arbor *net, arbor *pruned, size_t dendrite, siz
 
 dendra_status growth_prune(arbor *net, const examples *set, bool final, random_source *random,
                            dendra_error *err) {
-  if (net->table->features > WINDOW) TRY(windows_choose(net, random, err));
   uint32_t *trials = NULL;
   if (!final) TRY(deal_trials(net, random, &trials, err));
   arbor pruned = *net;

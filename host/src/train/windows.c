@@ -6,7 +6,7 @@
 
 #include "support/error.h"
 
-enum { SWEEPS = 24, SWAPS_TRIED = 4 };
+enum { SWAPS_TRIED = 4 };
 
 // What any pair is worth over a repeat, which leaves a cell idle, as a share of the usual pair.
 static const float FILL_BONUS = 0.3F;
@@ -142,7 +142,7 @@ static void trade_windows(fitting *fit, size_t first, size_t end) {
     }
 }
 
-dendra_status windows_choose(arbor *net, random_source *random, dendra_error *err) {
+dendra_status windows_choose(arbor *net, size_t sweeps, random_source *random, dendra_error *err) {
   size_t features = net->table->features;
   fitting fit = {.net = net,
                  .wanted = calloc(net->shape.dendrites, sizeof *fit.wanted),
@@ -153,7 +153,7 @@ dendra_status windows_choose(arbor *net, random_source *random, dendra_error *er
   bool allocated = fit.wanted && fit.worth && fit.order;
   if (allocated) {
     gather_wishes(&fit);
-    for (int sweep = 0; sweep < SWEEPS; sweep++) {
+    for (size_t sweep = 0; sweep < sweeps; sweep++) {
       fill_slots(&fit);
       for (size_t c = 0; c < net->table->classes; c++)
         trade_windows(&fit, net->starts[c], net->starts[c + 1]);

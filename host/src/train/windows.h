@@ -6,4 +6,4 @@
 
 // Improves the sequence, and the order of each class's dendrites, so that the windows hold the
 // pairs that matter. The dendrites keep their pairs.
-dendra_status windows_choose(arbor *net, random_source *random, dendra_error *err);
+dendra_status windows_choose(arbor *net, size_t sweeps, random_source *random, dendra_error *err);
