@@ -9,3 +9,5 @@ $(BUILD)/tree-bench-%: tests/rtl/tree_bench.v $(TREE_SOURCES) $(RTL_HEADERS)
 TESTS += test-tree-bench
 test-tree-bench: $(BUILD)/tree-bench-4 $(BUILD)/tree-bench-8
 	@for bench in $^; do vvp -n $$bench || exit 1; done
+
+test-cli: | $(if $(FILTER),,$(BUILD)/virtual/icebreaker-tree/virtual-board)

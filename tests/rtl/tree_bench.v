@@ -4,6 +4,7 @@
 module tree_bench;
   parameter LANES = 4;
   localparam ROW_SIZE = 2, SETTLE = 100 + 40 * LANES;
+  localparam [31:0] ROOT = `TREE_TARGET_SCORE << `TREE_TARGET_AT | 8 << `TREE_SHIFT_AT;
 
   reg        clk = 1'b0, rst = 1'b0;
   reg        weights_valid = 1'b0, rows_valid = 1'b0, rows_last = 1'b0, answers_ready = 1'b0;
@@ -88,7 +89,7 @@ module tree_bench;
     reset;
     for (c = 0; c < 16 * `TREE_STEP_WORDS; c = c + 1)
       case (c % `TREE_STEP_WORDS)
-        0: send_record(c, c / 4 % 2 | `TREE_TARGET_SCORE << `TREE_TARGET_AT | 8 << `TREE_SHIFT_AT, 7);
+        0: send_record(c, ROOT | c / `TREE_STEP_WORDS % 2, 7);
         2: send_record(c, 1024 << 16, 7);
         default: send_record(c, 0, 7);
       endcase
