@@ -69,7 +69,7 @@ Test(export, the_table_gives_the_reference_code_of_every_16_bit_value) {
   }
 }
 
-Test(export, any_model_with_one_soma_gives_every_file) {
+Test(export, a_model_with_one_soma_gives_every_file_or_none) {
   for (uint64_t seed = 0; seed < MODEL_SEEDS; seed++) {
     random_source random = {seed};
     dendra_model *model = random_model(&random, (model_sizes){.features = 1 + 4 * seed,
@@ -80,8 +80,10 @@ Test(export, any_model_with_one_soma_gives_every_file) {
     char folder[] = "/tmp/dendra-export-XXXXXX", path[PATH_MAX];
     cr_assert(mkdtemp(folder));
     dendra_export_options options = {.input = (dendra_input)(seed % 3), .cells = 1U << seed % 4};
-    REQUIRE_OK(dendra_model_export(model, folder, &options, &err));
-    for (size_t i = 0; i < EXPORT_FILES; i++) {
+    bool refused = model->neurons->votes && model->neurons->inhibitory;
+    cr_assert_eq(dendra_model_export(model, folder, &options, NULL),
+                 refused ? DENDRA_ELIMIT : DENDRA_OK);
+    for (size_t i = 0; !refused && i < EXPORT_FILES; i++) {
       snprintf(path, sizeof path, "%s/%s", folder, export_files[i].name);
       cr_assert_eq(unlink(path), 0, "no %s", path);
     }

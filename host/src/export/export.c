@@ -25,7 +25,7 @@ static dendra_status check_plan(const export_job *job, dendra_error *err) {
   if (!job->plan.passes->modes[ENGINE_WINNER].answer_size)
     return fail(err, DENDRA_ELIMIT,
                 "the core cannot pick this model's winner by itself: its classes must share one "
-                "soma, threshold and limiter");
+                "soma, threshold and limiter, and a vote must have the response 1");
   return DENDRA_OK;
 }
 
