@@ -8,8 +8,8 @@
 
 enum { NOISE_STARTS = 1 << 14, STRANGERS = BATCH / 5 };
 
-static const float NOISE = 0.7F; // deviations, in spacings of the table
-static const float STRANGER_NOISE = 1.8F;
+static const float NOISE = 0.55F; // deviations, in spacings of the table
+static const float STRANGER_NOISE = 1.5F;
 static const float MOST_MOVE = 0.6F;     // of the step between two neighbours
 static const float BLAME_UNIT = 16;      // for a row that is wholly wrong
 static const float LEAST_CHANCE = 0.12F; // of being in a deck

@@ -7,7 +7,7 @@
 #include "train/plan.h"
 
 enum {
-  CAUTION = 3,
+  CAUTION = 5,
   HELD_ROWS = 500,   // enough to place a threshold
   SPARED_PARTS = 24, // a model hardly misses one row in this many
   TWIN_PARTS = 4,
