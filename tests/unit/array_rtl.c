@@ -81,13 +81,9 @@ static void expect_row(const dendra_model *model, const engine_pass *pass, engin
   }
 }
 
-// Returns whether the model has a winner on the chip, and so was run.
-static bool try_model(const bench *self, unsigned seed) {
+// Frees the model. Returns whether it has a winner on the chip, and so was run.
+static bool try_model(const bench *self, dendra_model *model, unsigned seed) {
   random_source random = {seed};
-  model_sizes sizes = {.dendrites = 5, .pairs = 1 + seed % 4, .one_soma = true};
-  sizes.features = 1 + random_below(&random, self->shape.features);
-  sizes.classes = 1 + random_below(&random, self->shape.classes);
-  dendra_model *model = random_model(&random, sizes);
   dendra_rows rows = random_codes(&random, model, 2 * self->shape.lanes + 3);
   engine_plan plan;
   REQUIRE_OK(engine_compile(model, &self->shape, &plan, &err));
@@ -108,21 +104,48 @@ static bool try_model(const bench *self, unsigned seed) {
   return runs;
 }
 
-static void try_shape(engine_shape shape, unsigned models) {
-  bench self = build_bench(shape);
-  unsigned seed = 1000 * shape.lanes, ran = 0;
-  for (unsigned end = seed + 10 * models; seed < end && ran < models; seed++)
-    ran += try_model(&self, seed);
-  unlink(self.simulator);
-  unlink(self.input);
-  cr_assert_eq(ran, models);
+static void remove_bench(const bench *self) {
+  unlink(self->simulator);
+  unlink(self->input);
 }
 
-Test(array_rtl, one_cell_in_one_lane) { try_shape((engine_shape){0, 1, 1, 64, 8, 2}, MODELS); }
-Test(array_rtl, two_cells) { try_shape((engine_shape){0, 2, 3, 64, 8, 4}, MODELS); }
-Test(array_rtl, four_cells) { try_shape((engine_shape){0, 4, 2, 64, 16, 5}, MODELS); }
-Test(array_rtl, eight_cells) { try_shape((engine_shape){0, 8, 4, 128, 8, 8}, MODELS); }
-Test(array_rtl, longest_drain_that_overlaps_a_run) {
-  try_shape((engine_shape){0, 2, 9, 32, 8, 2}, MODELS);
+static void try_shape(engine_shape shape) {
+  bench self = build_bench(shape);
+  unsigned seed = 1000 * shape.lanes, ran = 0;
+  for (unsigned end = seed + 10 * MODELS; seed < end && ran < MODELS; seed++) {
+    random_source random = {seed};
+    model_sizes sizes = {.dendrites = 5, .pairs = 1 + seed % 4, .one_soma = true};
+    sizes.features = 1 + random_below(&random, shape.features);
+    sizes.classes = 1 + random_below(&random, shape.classes);
+    ran += try_model(&self, random_model(&random, sizes), seed);
+  }
+  remove_bench(&self);
+  cr_assert_eq(ran, MODELS);
 }
-Test(array_rtl, drain_too_long_to_overlap) { try_shape((engine_shape){0, 2, 10, 32, 8, 2}, 3); }
+
+Test(array_rtl, one_cell_in_one_lane) { try_shape((engine_shape){0, 1, 1, 64, 8, 2}); }
+Test(array_rtl, two_cells) { try_shape((engine_shape){0, 2, 3, 64, 8, 4}); }
+Test(array_rtl, four_cells) { try_shape((engine_shape){0, 4, 2, 64, 16, 5}); }
+Test(array_rtl, eight_cells) { try_shape((engine_shape){0, 8, 4, 128, 8, 8}); }
+
+// Its first total comes as early as any can, and its run outlasts the loading of the next batch.
+static dendra_model *hasty_model(void) {
+  dendra_model *model = random_features(&(random_source){1}, 1);
+  for (int16_t k = 0; k < 32; k++) {
+    if (k < 2) REQUIRE_OK(model_add_neuron(model, k ? "late" : "early", (model_neuron){0}, &err));
+    REQUIRE_OK(model_add_dendrite(model, (model_dendrite){.join_max = true}, &err));
+    REQUIRE_OK(
+        model_add_pair(model, (model_pair){0, (int16_t)(8 * k), (int16_t)(8 * k + 7)}, &err));
+  }
+  REQUIRE_OK(model_finish(model, &err));
+  return model;
+}
+
+// With two cells, 9 lanes are the most that drain while the next run begins.
+Test(array_rtl, a_drain_ends_before_the_next_total) {
+  for (unsigned lanes = 9; lanes <= 11; lanes++) {
+    bench self = build_bench((engine_shape){0, 2, lanes, 64, 8, 2});
+    cr_expect(try_model(&self, hasty_model(), 0));
+    remove_bench(&self);
+  }
+}
