@@ -11,6 +11,7 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+tidy/host/src/cpu/tile_simd.c: TIDY_FLAGS = $(if $(IS_X86),$(AVX2_FLAGS))
 tidy/%.c: $(GENERATED)
 	@clang-tidy --quiet $*.c -- $(C_FLAGS) -Itests $(TIDY_FLAGS) 2>&1 | (! grep -v 'generated\.$$')
 

@@ -13,6 +13,7 @@ enum {
   RUN = 64, // rows that share the cache, and the page table's cache, with one feature's cuts
   SQUARE = sizeof(simde__m128i)
 };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared
 #define EACH_ROW(i) _Pragma("GCC unroll 8") for (ptrdiff_t i = 0; i < RUN; i++)
 
 // -1 for each cut at or below its key, and 0 for the others.

@@ -30,6 +30,7 @@ typedef simde__m128i untyped;
 typedef char vector __attribute__((vector_size(sizeof(untyped)), may_alias));
 typedef uint16_t words __attribute__((vector_size(sizeof(untyped))));
 enum { VECTORS = TILE_ROWS / sizeof(vector), VOTES_IN_16_BITS = UINT16_MAX / TAU_MAX };
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared
 #define EACH_VECTOR(v) for (size_t v = 0; v < VECTORS; v++)
 #define BYTEWISE(name, a, b) ((vector)VECTOR_CALL(name##_epi8)((untyped)(a), (untyped)(b)))
 

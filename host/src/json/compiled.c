@@ -9,8 +9,8 @@
 static char *copy_text(field text) {
   const char *original = field_text(text);
   size_t length = strlen(original);
-  char *copy = field_allocate(&text, length, 1);
-  return copy ? memcpy(copy, original, length) : NULL;
+  char *copy = field_allocate(&text, length + 1, 1);
+  return copy ? memcpy(copy, original, length + 1) : NULL;
 }
 
 static uint8_t parse_code(field code) { return (uint8_t)field_integer(code, 0, CODE_MAX, 0); }
