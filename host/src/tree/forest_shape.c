@@ -114,7 +114,7 @@ static dendra_status read_branch(parser *self, int nesting, uint32_t *slot) {
   if (nesting == MAX_NESTING)
     return fail(self->err, DENDRA_ELIMIT, "a shape nests at most %d deep", MAX_NESTING);
   self->next++;
-  uint32_t x, y = forest_blank_slot(&self->first);
+  uint32_t x = 0, y = forest_blank_slot(&self->first);
   TRY(read_branch(self, nesting + 1, &x));
   if (peek(self) && *self->next != ')') TRY(read_branch(self, nesting + 1, &y));
   if (peek(self) != ')') return expected(self, "a \")\" after a node's one or two inputs");
@@ -130,7 +130,7 @@ static dendra_status read_forest(parser *self, forest *out) {
     if (!hsearch_r((ENTRY){feature->name, feature}, ENTER, &entered, &self->features))
       return fail_memory(self->err);
   }
-  uint32_t root;
+  uint32_t root = 0;
   TRY(read_branch(self, 0, &root));
   if (peek(self)) return expected(self, "to end");
   if (!self->first.tree_size) add_node(&self->first, root, forest_blank_slot(out));

@@ -148,17 +148,20 @@ static dendra_status learn(training *self, bool polished, dendra_model *model, d
 
 static dendra_status train(const dendra_table *table, const dendra_train_options *options,
                            bool polished, dendra_model *model, dendra_error *err) {
+  uint8_t *codes = calloc(table->rows.count, table->rows.columns);
+  uint32_t *shuffled = calloc(table->rows.count, sizeof *shuffled);
+  uint32_t *lesson_rows = calloc(LESSON_ROWS, sizeof *lesson_rows);
   training self = {.table = table,
                    .options = options,
                    .random = {options->seed},
-                   .codes = calloc(table->rows.count, table->rows.columns),
-                   .shuffled = calloc(table->rows.count, sizeof *self.shuffled),
-                   .lesson_rows = calloc(LESSON_ROWS, sizeof *self.lesson_rows)};
-  bool allocated = self.codes && self.shuffled && self.lesson_rows;
+                   .codes = codes,
+                   .shuffled = shuffled,
+                   .lesson_rows = lesson_rows};
+  bool allocated = codes && shuffled && lesson_rows;
   dendra_status status = allocated ? learn(&self, polished, model, err) : fail_memory(err);
-  free(self.codes);
-  free(self.shuffled);
-  free(self.lesson_rows);
+  free(codes);
+  free(shuffled);
+  free(lesson_rows);
   free(self.trees.nodes);
   return status;
 }

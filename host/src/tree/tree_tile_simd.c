@@ -14,14 +14,15 @@ static inline words all(int value) { return simde_mm256_set1_epi16((int16_t)valu
 static inline words add(words a, words b) { return simde_mm256_add_epi16(a, b); }
 static inline words times(words a, words b) { return simde_mm256_mulhi_epi16(a, b); }
 
-// A leaf's codes or, when those are NULL, an earlier node's outputs.
+// A leaf's codes, or an earlier node's outputs.
 typedef struct {
+  bool is_leaf;
   const uint8_t *codes;
   const tile_values *values;
 } operand;
 
 static inline words operand_vector(operand from, size_t v) {
-  if (!from.codes) return from.values->vectors[v];
+  if (!from.is_leaf) return from.values->vectors[v];
   words codes = simde_mm256_cvtepu8_epi16(simde_mm_loadu_si128(from.codes + v * WORDS));
   return add(simde_mm256_mullo_epi16(codes, all(TREE_CODE_STEP)), all(-TREE_CODE_CENTRE));
 }
@@ -60,7 +61,8 @@ static inline words logistic(words logit, words knots) {
 }
 
 static inline operand take_operand(int32_t source, const tile_codes *codes, tile_values **top) {
-  return source == NODE_POP ? (operand){.values = --*top} : (operand){.codes = codes[source]};
+  if (source == NODE_POP) return (operand){.values = --*top};
+  return (operand){.is_leaf = true, .codes = codes[source]};
 }
 
 void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree,
