@@ -56,8 +56,8 @@ typedef struct {
 } workspace;
 
 typedef struct {
-  batch batches[BATCHES];
   workspace workspaces[MOST_WORKERS];
+  batch batches[BATCHES];
   arbor *net;
   batch_source source;
   random_source random;
@@ -180,7 +180,7 @@ static step_sizes sizes_at(size_t step, const descent_plan *plan) {
   double steps = (double)plan->steps, done = (double)step / steps;
   double warmth = (double)step / MIN(WARM_STEPS, steps / WARM_PARTS);
   double rate = peak_rate(plan) * MIN(warmth, 1) * (1 - done * done * (3 - 2 * done));
-  return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1 - SQUARE_DECAY)),
+  return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1.0 - SQUARE_DECAY)),
                       .mean_decay = MEAN_DECAY,
                       .square_decay = SQUARE_DECAY,
                       .pull = PULL,

@@ -54,9 +54,9 @@ typedef struct {
 
 // The rows of a batch that one class got wrong, packed and padded to whole vectors.
 typedef struct {
-  const batch_line *tile;
   batch_line blame; // signed; positive where the class's score should fall
   batch_line best;  // under a max soma, the class's total
+  const batch_line *tile;
   size_t vectors;
 } blamed_rows;
 

@@ -226,7 +226,7 @@ dendra_status scaling_fit(const dendra_table *table, scaling_style style, bool g
     for (size_t f = 0; allocated && f < model->feature_count; f++) {
       model_feature *feature = &model->features[f];
       free(feature->cuts);
-      allocated = (feature->cuts = malloc(CODE_MAX * sizeof *feature->cuts)) != NULL;
+      allocated = (feature->cuts = calloc(CODE_MAX, sizeof *feature->cuts)) != NULL;
       if (!allocated) break;
       summarise(table, f, &column);
       fit_feature(table, &column, style, guarded && style != SCALING_FULL, feature);
