@@ -361,12 +361,12 @@ dendra_status dendra_model_fit(const dendra_model *model, const char *board, den
                                dendra_error *err);
 
 typedef struct {
-  char name[64];  /* for dendra_device_open */
-  char board[32]; /* empty when it did not answer */
-  dendra_engine engine;
+  char name[64];                      /* for dendra_device_open */
+  char board[32];                     /* empty when it did not answer */
   size_t capacity, features, classes; /* in one pass; capacity is pairs or tree nodes */
-  dendra_status status;               /* whether it can be opened */
-  dendra_error problem;               /* and if not, what to do */
+  dendra_engine engine;
+  dendra_status status; /* whether it can be opened */
+  dendra_error problem; /* and if not, what to do */
 } dendra_plugged;
 
 /* Describes the FTDI devices on the USB bus. *count may exceed capacity. */
