@@ -9,7 +9,7 @@ enum { WINNER_BYTES = 4, TOTAL_BYTES = 2 };
 
 typedef struct {
   size_t batch, words; // rows at once, and results a row
-  int32_t offset; // a score is its total less this
+  int32_t offset;      // a score is its total less this
   unsigned form;
 } array_mode;
 
