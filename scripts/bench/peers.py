@@ -64,7 +64,7 @@ def measure_peers() -> Iterator[list[str]]:
         predict = make_predictor(estimator)
         yield [
             name,
-            f"{100 * np.mean(predict(test[0]) == test[1]):.1f}%",
+            f"{100 * np.mean(predict(test[0]) == test[1]):.2f}%",
             duration(training),
             f"{len(test[0]) / best_seconds(partial(predict, test[0])):,.0f}",
             duration(best_seconds(partial(predict, test[0][:1]), 0.3)),
