@@ -10,10 +10,19 @@ LINTS += lint-format tidy lint-shell lint-python
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
-tidy: $(addprefix tidy/,$(filter %.c,$(FILES)))
+QUIETLY := 2>&1 | (! grep -v 'generated\.$$')
+tidy: $(addprefix tidy/,$(filter %.c %.cpp,$(FILES)))
 tidy/host/src/cpu/tile_simd.c: TIDY_FLAGS = $(if $(IS_X86),$(AVX2_FLAGS))
 tidy/%.c: $(GENERATED)
-	@clang-tidy --quiet $*.c -- $(C_FLAGS) -Itests $(TIDY_FLAGS) 2>&1 | (! grep -v 'generated\.$$')
+	@clang-tidy --quiet $*.c -- $(C_FLAGS) -Itests $(TIDY_FLAGS) $(QUIETLY)
+
+# Each harness is checked against one of its Verilated models.
+tidy/sim/plugin.cpp: $(BUILD)/verilated/sim/Vmodel.h
+tidy/sim/virtual_board/fpga.cpp: $(BUILD)/virtual/small-hx8k/Vmodel.h
+tidy/%.cpp: | $(GENERATED)
+	@clang-tidy --quiet $*.cpp -- -std=gnu++17 -isystem $(VERILATOR_INCLUDE) \
+	  -isystem $(VERILATOR_INCLUDE)/vltstd -isystem $(dir $^) -I. -Ihost/include -Ihost/src -Idriver \
+	  -I$(BUILD)/gen $(QUIETLY)
 
 lint-shell:
 	shellcheck $(SHELL_FILES)
