@@ -122,6 +122,14 @@ static void reset(ftdi_port *self, uint16_t what) {
   if (what == SIO_TCIFLUSH) self->to_host.count = self->urgent = 0;
 }
 
+// It is blank, but for the word that makes a port a FIFO.
+static int read_eeprom(const ftdi_port *self, uint16_t address, uint8_t *out) {
+  uint16_t word = address == 0 && self->fifo_eeprom ? CHANNEL_IS_FIFO : UINT16_MAX;
+  out[0] = (uint8_t)word;
+  out[1] = word >> 8;
+  return sizeof word;
+}
+
 int port_control(ftdi_port *self, struct libusb_control_setup setup, uint8_t *in) {
   switch (setup.bRequest) {
   case SIO_RESET_REQUEST: reset(self, setup.wValue); return 0;
@@ -135,12 +143,9 @@ int port_control(ftdi_port *self, struct libusb_control_setup setup, uint8_t *in
   case SIO_SET_ERROR_CHAR_REQUEST: return 0;
   case SIO_POLL_MODEM_STATUS_REQUEST: return write_status(self, in);
   case SIO_GET_LATENCY_TIMER_REQUEST: in[0] = self->latency_ms; return 1;
-  case SIO_READ_EEPROM_REQUEST:
-    in[0] = setup.wIndex == 0 && self->fifo_eeprom ? CHANNEL_IS_FIFO : 0;
-    in[1] = 0;
-    return 2;
+  case SIO_READ_EEPROM_REQUEST: return read_eeprom(self, setup.wIndex, in);
   case SIO_WRITE_EEPROM_REQUEST:
-  case SIO_ERASE_EEPROM_REQUEST: self->scene->tally.eeprom_writes++; return LIBUSB_ERROR_PIPE;
+  case SIO_ERASE_EEPROM_REQUEST: self->scene->tally.eeprom_writes++; return 0;
   default: return LIBUSB_ERROR_PIPE;
   }
 }

@@ -32,7 +32,7 @@ typedef struct {
   uint64_t fills;             // times that replies filled the chip
   uint64_t overruns;          // bytes lost to a full chip
   uint64_t pin_errors;        // broken UART frames from the FPGA, and breaches of the FIFO's rules
-  uint64_t eeprom_writes;     // refused
+  uint64_t eeprom_writes;     // of words, which are not kept
   uint64_t stranger_requests; // to a device that is no board
 } bus_tally;
 

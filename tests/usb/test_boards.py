@@ -71,6 +71,15 @@ def test_an_unsupported_device_is_listed_but_left_alone(job, tmp_path):
     assert named.report["eeprom_writes"] == 0
 
 
+def test_the_documented_eeprom_command_fills_a_blank_module(tmp_path, monkeypatch):
+    """The strings lie in the upper half of its 128 words."""
+    [command] = re.findall(r"^ftdi_eeprom .*", (ROOT / "docs/usb.md").read_text(), re.M)
+    monkeypatch.chdir(ROOT)
+    outcome = on_board(tmp_path, FT2232H, ("--beside", "stranger"), *command.split())
+    assert outcome.status == 0, outcome.stderr
+    assert outcome.report["eeprom_writes"] == 128
+
+
 @pytest.mark.parametrize("board", CHIPS)
 def test_a_blank_board_asks_for_its_bitstream_within_the_deadline(board, job):
     outcome = job(3).expect_failure(board, "--blank")

@@ -158,6 +158,11 @@ int libusb_set_configuration(libusb_device_handle *handle, int configuration) {
   return configuration == CONFIGURATION ? LIBUSB_SUCCESS : LIBUSB_ERROR_NOT_FOUND;
 }
 
+int libusb_reset_device(libusb_device_handle *handle) {
+  (void)handle;
+  return LIBUSB_SUCCESS;
+}
+
 int libusb_detach_kernel_driver(libusb_device_handle *handle, int port) {
   (void)handle, (void)port;
   return LIBUSB_ERROR_NOT_FOUND;

@@ -1,5 +1,5 @@
-// The stand-in libusb, which LD_PRELOAD puts ahead of the real one. It has every call that libftdi
-// and dendra make, and passes them on to the virtual bus.
+// The stand-in libusb, which LD_PRELOAD puts ahead of the real one. It has every call that libftdi,
+// ftdi_eeprom and dendra make, and passes them on to the virtual bus.
 #pragma once
 
 #include <pthread.h>
