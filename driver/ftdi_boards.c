@@ -23,11 +23,8 @@ static dendra_status shake_hands(const bus_device *device, const dendra_device_o
 }
 
 static void record_identity(link_identity identity, dendra_plugged *out) {
-  const design *known;
-  const char *board = "custom";
-  for (size_t i = 0; (known = design_at(i)); i++)
-    if (known->board_id && known->board_id == identity.board_id) board = known->board;
-  text_format(out->board, sizeof out->board, "%s", board);
+  const char *board = design_board(identity.board_id);
+  text_format(out->board, sizeof out->board, "%s", board ? board : "custom");
   out->engine = identity.shape.engine;
   out->capacity = (size_t)identity.shape.cells * identity.shape.depth;
   out->features = identity.shape.features;

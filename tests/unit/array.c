@@ -235,6 +235,8 @@ static void expect_refusal(link_identity device, const char *message) {
 Test(array, the_wrong_engine_is_refused_with_the_right_bitstream) {
   link_identity device = {{.engine = DENDRA_ENGINE_TREE}, array_of("icebreaker")->board_id};
   expect_refusal(device, "`make flash BOARD=icebreaker`");
+  device.board_id = 0;
+  expect_refusal(device, "ENGINE=0 in its shape");
 }
 
 Test(array, an_impossible_shape_is_refused) {

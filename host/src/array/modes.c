@@ -1,9 +1,8 @@
 // Writes the records that choose between the winner alone and all totals.
-#include <limits.h>
-#include <stdlib.h>
 #include <sys/param.h>
 
 #include "array/schedule.h"
+#include "link/bytes.h"
 
 enum { WINNER_BYTES = 4, TOTAL_BYTES = 2 };
 
@@ -14,8 +13,8 @@ typedef struct {
 } array_mode;
 
 // A field ends where the next begins.
-static void put_field(engine_mode *out, size_t begin, size_t end, size_t value) {
-  for (; begin < end; value >>= CHAR_BIT) out->bytes[1 + begin++] = (uint8_t)value;
+static void put_field(engine_mode *out, size_t begin, size_t end, uint32_t value) {
+  bytes_write(out->bytes + 1 + begin, value, end - begin);
 }
 
 static engine_mode write_mode(size_t row_start, array_mode mode, size_t answer_size) {

@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "array/schedule.h"
+#include "link/bytes.h"
 #include "support/error.h"
 
 enum {
@@ -63,8 +64,7 @@ static void put_empty_slot(const slot_writer *self, size_t slot) {
   address %= draft->shape->features;
   uint8_t *fields = slot_at(self, slot);
   fields[-1] = 1 << ARRAY_RECORD_SLOT;
-  fields[ARRAY_SLOT_FEATURE] = (uint8_t)address;
-  fields[ARRAY_SLOT_FEATURE + 1] = (uint8_t)(address >> CHAR_BIT);
+  bytes_write(fields + ARRAY_SLOT_FEATURE, address, ARRAY_SLOT_CENTRES - ARRAY_SLOT_FEATURE);
   for (size_t cell = 0; cell < draft->shape->cells; cell++) put_pair(self, slot, cell, ABSENT);
 }
 

@@ -1,9 +1,9 @@
 // The table of rtl/encoder, whose layout dendra_encoder.vh describes.
-#include <limits.h>
 #include <math.h>
 
 #include "dendra_encoder.h"
 #include "export/export.h"
+#include "link/bytes.h"
 #include "model/reference.h"
 
 input_range export_input_range(dendra_input input) {
@@ -42,8 +42,8 @@ static void keep_guard_steps(const model_feature *feature, staircase *stairs) {
 }
 
 static uint32_t code_bits(const model_feature *feature, code_step step) {
-  return (uint32_t)step.code << ENCODER_CODE_BIT | (uint32_t)fails_guard(feature, step.code)
-                                                       << ENCODER_OUTSIDE_BIT;
+  uint32_t code = step.code, outside = fails_guard(feature, step.code);
+  return code << ENCODER_CODE_BIT | outside << ENCODER_OUTSIDE_BIT;
 }
 
 // The place that follows this one when a tree of places 1 to count - 1 is read in order.
@@ -74,8 +74,11 @@ static size_t feature_words(const model_feature *feature, staircase *stairs, uin
 }
 
 static void write_words(const uint32_t *words, size_t count, FILE *image) {
-  for (size_t w = 0; w < count; w++)
-    for (size_t b = 0; b < sizeof *words; b++) fputc((uint8_t)(words[w] >> b * CHAR_BIT), image);
+  for (size_t w = 0; w < count; w++) {
+    uint8_t bytes[sizeof *words];
+    bytes_write(bytes, words[w], sizeof bytes);
+    fwrite(bytes, 1, sizeof bytes, image);
+  }
 }
 
 size_t export_encoder_table(const export_job *job, FILE *image) {

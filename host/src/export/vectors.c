@@ -1,6 +1,5 @@
 // Rows for checking a design, with the reference's answers. Random rows would nearly all be
 // rejected, so most lie inside a dendrite's box; the last few are far out.
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -60,14 +59,6 @@ static dendra_answer core_answer(const export_job *job, const int32_t *values, u
   return answer;
 }
 
-// The inverse of engine_read_winner.
-static void write_winner(dendra_answer answer, uint8_t *bytes, size_t size) {
-  bytes[0] = (uint8_t)answer.nearest;
-  for (size_t b = 1; b < size; b++)
-    bytes[b] = (uint8_t)((uint32_t)answer.score >> (b - 1) * CHAR_BIT);
-  bytes[size - 1] = (uint8_t)((bytes[size - 1] & INT8_MAX) | answer.accepted << (CHAR_BIT - 1));
-}
-
 dendra_status export_make_vectors(export_job *job, dendra_error *err) {
   job->rows = calloc(EXPORT_VECTORS * job->row_size, sizeof *job->rows);
   job->answers = calloc(EXPORT_VECTORS, job->answer_size);
@@ -79,8 +70,8 @@ dendra_status export_make_vectors(export_job *job, dendra_error *err) {
     make_values(job, v, values);
     for (size_t position = 0; position < job->row_size; position++)
       job->rows[v * job->row_size + position] = values[export_row_feature(job, position)];
-    write_winner(core_answer(job, values, codes), job->answers + v * job->answer_size,
-                 job->answer_size);
+    engine_write_winner(job->plan.passes, core_answer(job, values, codes),
+                        job->answers + v * job->answer_size);
   }
   free(values);
   free(codes);

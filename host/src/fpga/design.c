@@ -21,6 +21,13 @@ const char *dendra_board_name(size_t index) {
   return NULL;
 }
 
+const char *design_board(unsigned board_id) {
+  const design *each;
+  for (size_t i = 0; board_id && (each = design_at(i)); i++)
+    if (each->board_id == board_id) return each->board;
+  return NULL;
+}
+
 dendra_status design_find(const char *board, dendra_engine engine, const design **out,
                           dendra_error *err) {
   bool known = false;

@@ -2,15 +2,7 @@
 #pragma once
 
 #include "dendra.h"
-
-// The parameters of dendra_core, as a device reports them.
-typedef struct {
-  unsigned engine; // a dendra_engine
-  unsigned cells;  // in a lane's ring; 1 for trees
-  unsigned lanes;  // rows computed at once
-  unsigned depth;  // slots of `cells` pairs, or tree nodes
-  unsigned features, classes;
-} engine_shape;
+#include "link/identity.h"
 
 typedef struct {
   const char *name;  // "hx8k", "icebreaker-tree"
@@ -23,5 +15,7 @@ typedef struct {
 
 // The designs in turn, then NULL.
 const design *design_at(size_t index);
+// The name of the board that reports this id; NULL for a simulator, or a board of the user's own.
+const char *design_board(unsigned board_id);
 dendra_status design_find(const char *board, dendra_engine engine, const design **out,
                           dendra_error *err);

@@ -3,6 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
+#include "link/bytes.h"
 #include "support/grow.h"
 
 engine_pass *engine_add_pass(engine_plan *plan) {
@@ -30,23 +31,25 @@ void engine_plan_release(engine_plan *plan) {
   *plan = (engine_plan){0};
 }
 
-static uint32_t read_number(const uint8_t *bytes, size_t size) {
-  uint32_t number = 0;
-  while (size) number = number << CHAR_BIT | bytes[--size];
-  return number;
-}
-
 dendra_answer engine_read_winner(const engine_pass *pass, const uint8_t *answer) {
   size_t size = pass->modes[ENGINE_WINNER].answer_size - 1;
-  uint32_t number = read_number(answer + 1, size);
+  uint32_t number = bytes_read(answer + 1, size);
   uint32_t fires = 1U << (CHAR_BIT * size - 1), sign = fires >> 1;
   return (dendra_answer){.score = (int32_t)(number & (sign - 1)) - (int32_t)(number & sign),
                          .nearest = answer[0],
                          .accepted = number & fires};
 }
 
+void engine_write_winner(const engine_pass *pass, dendra_answer winner, uint8_t *answer) {
+  size_t size = pass->modes[ENGINE_WINNER].answer_size - 1;
+  uint32_t fires = 1U << (CHAR_BIT * size - 1);
+  answer[0] = (uint8_t)winner.nearest;
+  bytes_write(answer + 1, ((uint32_t)winner.score & (fires - 1)) | (winner.accepted ? fires : 0),
+              size);
+}
+
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece) {
   size_t size = pass->modes[ENGINE_TOTALS].answer_size / pass->piece_count;
-  uint32_t value = read_number(answer + piece * size, size) - pass->pieces[piece].bias;
+  uint32_t value = bytes_read(answer + piece * size, size) - pass->pieces[piece].bias;
   return (int32_t)(pass->pieces[piece].negated ? -value : value);
 }

@@ -71,4 +71,5 @@ void engine_plan_release(engine_plan *plan);
 
 // The answer before the guard.
 dendra_answer engine_read_winner(const engine_pass *pass, const uint8_t *answer);
+void engine_write_winner(const engine_pass *pass, dendra_answer winner, uint8_t *answer);
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece);

@@ -4,23 +4,22 @@
 
 #include "support/error.h"
 
-static const design *design_with_id(unsigned board_id) {
-  const design *each;
-  for (size_t i = 0; (each = design_at(i)); i++)
-    if (each->board_id == board_id) break;
-  return each;
-}
-
 static dendra_status refuse_engine(const link_identity *device, const dendra_model *model,
                                    dendra_error *err) {
   bool wants_trees = model->engine == DENDRA_ENGINE_TREE;
-  const design *present = design_with_id(device->board_id), *needed;
-  if (present) TRY(design_find(present->board, model->engine, &needed, err));
+  const char *has = wants_trees ? "array" : "tree", *needs = wants_trees ? "tree" : "array";
+  const char *board = design_board(device->board_id);
+  if (!board)
+    return fail(err, DENDRA_EDEVICE,
+                "the design has the %s engine, and this model needs the %s engine: "
+                "build it with ENGINE=%d in its shape",
+                has, needs, model->engine);
+  const design *needed;
+  TRY(design_find(board, model->engine, &needed, err));
   return fail(err, DENDRA_EDEVICE,
               "the board runs the %s engine, and this model needs the %s engine: "
               "load it with `make flash BOARD=%s%s`",
-              wants_trees ? "array" : "tree", wants_trees ? "tree" : "array",
-              present ? present->board : "NAME", wants_trees ? " ENGINE=tree" : "");
+              has, needs, board, wants_trees ? " ENGINE=tree" : "");
 }
 
 dendra_status fpga_prepare(const link_identity *device, const dendra_model *model,

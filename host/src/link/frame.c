@@ -3,18 +3,10 @@
 #include <string.h>
 #include <zlib.h>
 
-enum {
-  AT_ACCEPTED = 0,
-  AT_CONSUMED = 2,
-  AT_SENT = 4,
-  AT_FLAGS = 6,
-  AT_DIGEST = 7
-}; // in the status
+#include "link/bytes.h"
 
-static uint8_t *put_number(uint8_t *out, uint32_t number, size_t size) {
-  for (; size; size--, number >>= 8) *out++ = (uint8_t)number;
-  return out;
-}
+// Where the fields of a reply's status begin.
+enum { AT_ACCEPTED = 0, AT_CONSUMED = 2, AT_SENT = 4, AT_FLAGS = 6, AT_DIGEST = 7 };
 
 // COBS in place: the spare first byte, and each zero, becomes the distance to the next zero.
 static void hide_zeros(uint8_t *frame, const uint8_t *delimiter) {
@@ -28,10 +20,10 @@ static void hide_zeros(uint8_t *frame, const uint8_t *delimiter) {
 size_t request_write(const request_frame *request, uint8_t *out) {
   uint8_t *body = out + 1, *next = body;
   *next++ = request->restart << LINK_CONTROL_RESTART | (request->round & ROUND_MASK);
-  next = put_number(next, request->position, sizeof request->position);
-  next = put_number(next, request->limit, sizeof request->limit);
+  next = bytes_write(next, request->position, sizeof request->position);
+  next = bytes_write(next, request->limit, sizeof request->limit);
   if (request->size) next = mempcpy(next, request->payload, request->size);
-  next = put_number(next, crc32_z(0, body, next - body), LINK_CRC_SIZE);
+  next = bytes_write(next, crc32_z(0, body, next - body), LINK_CRC_SIZE);
   *next = FRAME_DELIMITER;
   hide_zeros(out, next);
   return request->size + REQUEST_OVERHEAD;
@@ -54,14 +46,14 @@ static bool read_reply(uint8_t *frame, size_t size, reply_frame *out) {
     return false;
   size_t payload_size = line_size - REPLY_OVERHEAD;
   const uint8_t *status = frame + payload_size, *crc = status + LINK_STATUS_SIZE;
-  if (crc32_z(0, frame, crc - frame) != frame_number(crc, LINK_CRC_SIZE)) return false;
+  if (crc32_z(0, frame, crc - frame) != bytes_read(crc, LINK_CRC_SIZE)) return false;
 
   unsigned flags = status[AT_FLAGS];
   *out = (reply_frame){.payload = frame,
                        .size = payload_size,
-                       .accepted = frame_number(status + AT_ACCEPTED, sizeof out->accepted),
-                       .consumed = frame_number(status + AT_CONSUMED, sizeof out->consumed),
-                       .digest = frame_number(status + AT_DIGEST, sizeof out->digest),
+                       .accepted = bytes_read(status + AT_ACCEPTED, sizeof out->accepted),
+                       .consumed = bytes_read(status + AT_CONSUMED, sizeof out->consumed),
+                       .digest = bytes_read(status + AT_DIGEST, sizeof out->digest),
                        .round = flags & ROUND_MASK,
                        .refused = flags >> LINK_FLAG_REFUSED & 1,
                        .overflowed = flags >> LINK_FLAG_OVERFLOWED & 1,
@@ -69,7 +61,7 @@ static bool read_reply(uint8_t *frame, size_t size, reply_frame *out) {
                        .loaded = flags >> LINK_FLAG_LOADED & 1,
                        .identity = flags >> LINK_FLAG_IDENTITY & 1};
   // The field counts the bytes before itself.
-  out->start = frame_number(status + AT_SENT, sizeof out->start) - AT_SENT - payload_size;
+  out->start = bytes_read(status + AT_SENT, sizeof out->start) - AT_SENT - payload_size;
   return true;
 }
 

@@ -46,9 +46,3 @@ size_t request_write(const request_frame *request, uint8_t *out);
 // Takes bytes up to the end of one frame, and moves *bytes past them.
 reply_result reply_parse(reply_parser *parser, const uint8_t **bytes, const uint8_t *end,
                          reply_frame *out);
-
-static inline uint32_t frame_number(const uint8_t *bytes, size_t size) {
-  uint32_t number = 0;
-  while (size--) number = number << 8 | bytes[size];
-  return number;
-}

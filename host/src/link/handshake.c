@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <sys/random.h>
 
+#include "link/bytes.h"
 #include "link/channel.h"
 #include "support/error.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 
 static unsigned take_number(const uint8_t **next, size_t size) {
   *next += size;
-  return frame_number(*next - size, size);
+  return bytes_read(*next - size, size);
 }
 
 static dendra_status read_identity(link_channel *channel, const reply_frame *reply,

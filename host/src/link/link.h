@@ -2,15 +2,10 @@
 // nothing of what they mean.
 #pragma once
 
-#include "fpga/design.h"
+#include "link/identity.h"
 #include "transport.h"
 
 typedef struct link_session link_session;
-
-typedef struct {
-  engine_shape shape;
-  unsigned board_id;
-} link_identity;
 
 typedef struct {
   const uint8_t *bytes;
