@@ -106,8 +106,8 @@ def test_values_beyond_the_input_earn_a_note(dendra, tmp_path):
         (("--cells", 3), 2, "power of two"),
         (("--board", "hx8k", "--lanes", 2), 2, "a board fixes"),
         (("--input", "floats"), 2, "signed"),
-        (("--depth", 32), 1, "must hold the model whole"),
-        (("--classes", 2), 1, "must hold the model whole"),
+        (("--depth", 32), 1, "depth must be at least"),
+        (("--classes", 2), 1, "classes must be at least"),
     ],
 )
 def test_a_refusal_names_its_cause_and_leaves_nothing(
@@ -117,6 +117,25 @@ def test_a_refusal_names_its_cause_and_leaves_nothing(
         cause in dendra("export", shuttle, "-o", tmp_path / "out", *options, status=status).stderr
     )
     assert not contents(tmp_path)
+
+
+def test_the_depth_suits_a_dendrite_of_many_pairs(dendra, tmp_path):
+    features = [f"x{n}" for n in range(200)]
+    neuron = {"name": "a", "dendrites": [{"bounds": dict.fromkeys(features, (0, 10))}]}
+    model = tmp_path / "model.json"
+    model.write_text(json.dumps({"dendra": 1, "features": features, "neurons": [neuron]}))
+    dendra("export", model, "-o", tmp_path)
+    assert "DEPTH 512" in (tmp_path / "dendra_model.vh").read_text()
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"), [((), "16 bits"), (("--board", "hx8k"), "must hold the model whole")]
+)
+def test_a_class_of_too_many_votes_is_refused(dendra, tmp_path, options, cause):
+    neuron = {"name": "a", "soma": "vote", "dendrites": [{"bounds": {"x": [0, None]}}] * 600}
+    model = tmp_path / "model.json"
+    model.write_text(json.dumps({"dendra": 1, "features": ["x"], "neurons": [neuron]}))
+    assert cause in dendra("export", model, "-o", tmp_path, *options, status=1).stderr
 
 
 def test_hidden_neurons_are_refused(dendra, data, tmp_path):

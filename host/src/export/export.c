@@ -22,6 +22,10 @@ static dendra_status check_plan(const export_job *job, dendra_error *err) {
                 "%u features and %u classes",
                 job->plan.pass_count, shape.cells * shape.depth, tree ? "nodes" : "pairs",
                 shape.features, shape.classes);
+  if (job->plan.passes->piece_count > job->model->class_count)
+    return fail(err, DENDRA_ELIMIT,
+                "a class has so many dendrites that its vote could pass the core's 16 bits; "
+                "train with fewer pairs");
   if (!job->plan.passes->modes[ENGINE_WINNER].answer_size)
     return fail(err, DENDRA_ELIMIT,
                 "the core cannot pick this model's winner by itself: its classes must share one "

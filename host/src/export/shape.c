@@ -37,9 +37,21 @@ static dendra_status choose(const char *name, parameter_rule rule, unsigned aske
   if (asked && (asked < rule.least || asked > rule.most || (rule.power_of_two && !powerof2(asked))))
     return fail(err, DENDRA_EINVAL, "for this engine, %s must be %sfrom %u to %u, not %u", name,
                 rule.power_of_two ? "a power of two " : "", rule.least, rule.most, asked);
+  if (asked && asked < needed)
+    return fail(err, DENDRA_ELIMIT,
+                "the core must hold the model whole, so %s must be at least %zu, not %u", name,
+                needed, asked);
   *value = asked ? asked : rule.usual;
   while (!asked && *value < needed) *value *= 2;
   return DENDRA_OK;
+}
+
+// The array slices a dendrite with more pairs than half its depth, and only a host can join slices.
+static size_t least_depth(const dendra_model *model, unsigned cells) {
+  size_t slots = model->pair_count / cells + model->node_count;
+  for (size_t d = 0; d < model->dendrite_count; d++)
+    slots = MAX(slots, 2 * (size_t)model->dendrites[d].pair_count);
+  return slots;
 }
 
 static dendra_status choose_shape(const dendra_model *model, const dendra_export_options *asked,
@@ -49,7 +61,7 @@ static dendra_status choose_shape(const dendra_model *model, const dendra_export
   shape->engine = model->engine;
   TRY(choose("cells", rules->cells, asked->cells, 0, &shape->cells, err));
   TRY(choose("lanes", rules->lanes, asked->lanes, 0, &shape->lanes, err));
-  size_t slots = info.pairs / shape->cells + info.nodes;
+  size_t slots = least_depth(model, shape->cells);
   TRY(choose("depth", rules->depth, asked->depth, slots, &shape->depth, err));
   TRY(choose("features", rules->features, asked->features, info.used_features, &shape->features,
              err));
