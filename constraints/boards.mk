@@ -10,14 +10,14 @@ icebreaker.TOP := dendra_icebreaker
 icebreaker.PINS := icebreaker.pcf
 icebreaker.FAMILY := ice40
 icebreaker.DEVICE := --up5k --package sg48
-icebreaker.LOADER := --board ice40_generic
+icebreaker.LOADER := --board ice40_generic --write-flash
 icebreaker.LINK_MAX_HZ := 39000000
 
 hx8k.TOP := dendra_hx8k
 hx8k.PINS := hx8k.pcf
 hx8k.FAMILY := ice40
 hx8k.DEVICE := --hx8k --package ct256
-hx8k.LOADER := --board ice40_generic
+hx8k.LOADER := --board ice40_generic --write-flash
 hx8k.LINK_MAX_HZ := 52000000
 
 ulx3s-25f.TOP := dendra_ulx3s

@@ -6,7 +6,9 @@
 #   NAME.STEPS       the longest induction, and the longest trace to the bug (default 12)
 #   NAME.READ, NAME.PASSES  more Yosys commands, run after reading and just before the solver
 
-PROOFS += skid fifo fifo-2 dual-clock-fifo dual-clock-fifo-2 rom search
+# ---- Queues and streams ----
+
+PROOFS := skid fifo fifo-2 dual-clock-fifo dual-clock-fifo-2 rom search
 
 skid.FILE := rtl/common/dendra_skid.v
 skid.PARAMETERS := WIDTH=2
@@ -42,6 +44,51 @@ search.STEPS := 20
 # Any table at all: the memory's output is left to the solver.
 search.READ := proc; cutpoint t:$$memrd*
 
+# ---- The link: the credit count in each direction, and the handshake towards the line ----
+
+PROOFS += request-credit reply-credit reply-stream
+
+request-credit.FILE := rtl/link/dendra_link_buffer.v
+request-credit.PARAMETERS := BUFFER_BITS=3
+request-credit.BUG := s/ else if (body_i && full) fits_q <= 1.b0;//
+
+reply-credit.FILE := rtl/link/dendra_link_sender.v
+reply-credit.PARAMETERS := LINGER=4
+reply-credit.BUG := s/phase_q == ANSWER && credit_q && /phase_q == ANSWER \&\& /
+
+reply-stream.FILE := rtl/link/dendra_link_framer.v
+reply-stream.BUG := s/if (move) begin/if (in_valid_i) begin/
+
+# ---- Each vendor cell equals its portable twin ----
+
+# Yosys's own models of the two primitives. Its solver cannot tell an open pin from a low one, so
+# the pull-ups and pull-downs go; the wrappers leave no input open.
+VENDOR_MODELS := $(BUILD)/formal/vendor_models.v
+
+$(VENDOR_MODELS):
+	@mkdir -p $(@D)
+	@{ sed -n '/^module ICESTORM_LC/,/^endmodule/p' $(YOSYS_DATA)/ice40/cells_sim.v; \
+	  sed -En '/^module (LUT2|LUT4|CCU2C)\b/,/^endmodule/p' $(YOSYS_DATA)/ecp5/cells_sim.v; } | \
+	  sed "s/(\w* === 1'bz) ? 1'b. : //" > $@
+
+# $(call twin_proof,NAME,TOP,PARAMETERS,BUG)
+define twin_proof
+PROOFS += $(1)
+$(1).FILE := tests/formal/$(2).v
+$(1).PARAMETERS := $(3)
+$(1).BUG_FILE := rtl/vendor/$(lastword $(subst -, ,$(1)))/dendra_$(subst -,_,$(1)).v
+$(1).BUG := $(4)
+$(1).READ := read_verilog -nooverwrite $(VENDOR_MODELS) rtl/vendor/*/*.v; hierarchy -check -top $(2)
+$(1).PASSES := setundef -undriven -anyseq; setundef -zero -init
+$(BUILD)/formal/$(1).proved $(BUILD)/formal/$(1).caught: $(VENDOR_MODELS) $(wildcard rtl/vendor/*/*.v)
+endef
+$(eval $(call twin_proof,pair-ice40,pair_twins,ECP5=0,s/{I0 | I3/{I0 ^ I3/))
+$(eval $(call twin_proof,pair-ecp5,pair_twins,ECP5=1,s/h0008/h000E/))
+$(eval $(call twin_proof,fold-ice40,soma_twins,,s/I0 ^ I3/I0 | I3/))
+$(eval $(call twin_proof,best-ice40,soma_twins,,s/I0 | I1 & I3/I0 | I3/))
+
+# ---- The rules ----
+
 FORMAL_SOURCES := $(RTL_SOURCES) $(wildcard tests/formal/*.v)
 proof_top = $(basename $(notdir $($(1).FILE)))
 bug_file = $(or $($(1).BUG_FILE),$($(1).FILE))
@@ -64,7 +111,5 @@ $(BUILD)/formal/%.caught: $(FORMAL_SOURCES) $(RTL_HEADERS)
 	@grep -q 'model found for base case' $@.log
 	@echo "CAUGHT the bug planted for $*" | tee $@
 
-# Later files may add to PROOFS.
-.SECONDEXPANSION:
 TESTS += test-formal
-test-formal: $$(foreach p,$$(PROOFS),$(BUILD)/formal/$$(p).proved $(BUILD)/formal/$$(p).caught) ## run the proofs
+test-formal: $(PROOFS:%=$(BUILD)/formal/%.proved) $(PROOFS:%=$(BUILD)/formal/%.caught) ## run the proofs

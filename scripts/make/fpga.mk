@@ -8,6 +8,7 @@
 
 include constraints/boards.mk
 BOARD_SOURCES := $(wildcard rtl/board/*.v)
+YOSYS_DATA = $(dir $(realpath $(shell command -v yosys)))../share/yosys
 
 # Each function takes a design's name.
 # $(call board_setting,DESIGN,KEY)
@@ -19,7 +20,7 @@ link_hz = $(shell expr $(call core_hz,$(1)) / $(call link_divisor,$(1)))
 top_parameters = $(or $($(1).PARAMETERS),$($(1).SHAPE) $($(1).LINK) LINK_DIVISOR=$(call link_divisor,$(1)))
 pin_files = $(addprefix constraints/pins/,$(call board_setting,$(1),PINS))
 synthesis_sources = $(RTL_SOURCES) $(BOARD_SOURCES) $($(1).SOURCES) \
-  $(wildcard rtl/vendor/*.v rtl/vendor/$(call family,$(1))/*.v)
+  $(wildcard rtl/vendor/$(call family,$(1))/*.v)
 bitstream_file = $(BUILD)/$(1)/dendra.$($(call family,$(1)).SUFFIX)
 
 megahertz = $(shell awk 'BEGIN { printf "%.6f", $(1) / 1e6 }')
@@ -93,7 +94,7 @@ CHOICES = $(strip $(foreach d,$(DESIGNS),$(if $(call family,$(d)),$(d))))
 
 bitstream: ## build a board's bitstream: BOARD=NAME [ENGINE=tree]
 	$(if $(call family,$(CHOSEN)),,$(error no design "$(CHOSEN)"; BOARD=NAME [ENGINE=tree] picks one of: $(CHOICES)))
-	@VENV=$(VENV) scripts/setup $($(call family,$(CHOSEN)).SETUP)
+	@VENV=$(VENV) scripts/setup build $($(call family,$(CHOSEN)).SETUP)
 	@$(MAKE) $(call bitstream_file,$(CHOSEN))
 
 flash: bitstream ## build it, and write it to the board's flash

@@ -24,7 +24,7 @@ small-ecp5-fifo.SYNTH_FLAGS := $(ulx3s-85f-fifo.SYNTH_FLAGS)
 
 NETLISTS := icebreaker small-ecp5-fifo
 NETLIST_SOURCES := $(wildcard tests/netlist/*.sv)
-yosys_models = $(dir $(realpath $(shell command -v yosys)))../share/yosys/$(call family,$(1))
+yosys_models = $(YOSYS_DATA)/$(call family,$(1))
 
 # Yosys's own cell models, less their tests for open inputs, which Verilator refuses.
 $(BUILD)/%/cell_models.v:

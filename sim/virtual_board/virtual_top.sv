@@ -52,6 +52,7 @@ module virtual_top #(
   ) top (.clk_i(core_clk_i), .led_o(), `LINE_PINS);
   /* verilator lint_on PINCONNECTEMPTY */
 
+  // These names reach into the design only to skip idle clocks. `make test-netlists` does without.
 `ifdef TREE
   wire computing = `SYSTEM.core.g_tree.engine.busy || `SYSTEM.core.g_tree.engine.answers.reading_q;
 `else
