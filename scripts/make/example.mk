@@ -14,6 +14,8 @@ example.PARAMETERS := $(example.LINK) IMAGE="$(EXAMPLE)/model/image.hex"
 example.SOURCES := rtl/example/dendra_example.v
 # The weights go into the UP5K's large RAMs, which leaves its block RAMs to the image.
 example.DEFINES := -I$(EXAMPLE)/model -DDENDRA_SPRAM
+# A tree model needs the multipliers.
+example.SYNTH_FLAGS := -dsp
 example.PNR_INPUTS := scripts/ice40_chains.py
 example.PNR_FLAGS := --pre-pack scripts/ice40_chains.py --pre-place scripts/ice40_chains.py
 EXAMPLE_OPTIONS := --cells 2

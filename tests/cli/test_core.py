@@ -13,13 +13,19 @@ from cocotb_tools.runner import get_results, get_runner
 
 ROOT = Path(__file__).resolve().parents[2]
 RTL = ROOT / "rtl"
-SOURCES = [
-    path
-    for path in [*RTL.glob("*.v"), *RTL.glob("*/*.v")]
-    if path.parent.name not in ("example", "vendor")
-]
-INCLUDES = sorted({path.parent for path in RTL.rglob("*.vh")})
+
+
+def sources_in(*folders):
+    return [path for folder in folders for path in (RTL / folder).glob("*.v")]
+
+
+# All that docs/embedding.md tells the user to add.
+CORE_FOLDERS = ("common", "encoder", "array", "tree")
+CORE = [RTL / "dendra_core.v", *sources_in(*CORE_FOLDERS)]
+INCLUDES = [RTL / folder for folder in CORE_FOLDERS]
 SHAPE = ["ENGINE", "CELLS", "LANES", "DEPTH", "FEATURES", "CLASSES", "ENCODER"]
+BOARD_PARTS = ("ft245_pads", "pll_ice40", "reset")
+EXPORT = "letter"  # the folder that the documented module reads its image from
 QUICK = ("--pairs", 512, "--epochs", 5)
 
 
@@ -49,7 +55,7 @@ def job(dendra, tmp_path):
     """Exports a model, and pairs rows with the answers of `dendra predict`."""
 
     def make(model, rows, *options):
-        folder = tmp_path / "export"
+        folder = tmp_path / EXPORT
         dendra("export", model, "-o", folder, *options)
         names = json.loads((folder / "names.json").read_text())
         numbers = {each["name"]: each["number"] for each in names["classes"]}
@@ -72,20 +78,21 @@ def simulate(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tests/rtl")
 
     def run(test, jobs, top="dendra_core", sources=()):
-        folder = tmp_path / "export"
+        folder = tmp_path / EXPORT
         (folder / "jobs.json").write_text(json.dumps(jobs))
         shape = {name: max(each["shape"][name] for each in jobs) for name in SHAPE}
         runner = get_runner("icarus")
         runner.build(
-            sources=[*SOURCES, *sources],
+            sources=[*CORE, *sources],
             includes=[*INCLUDES, folder],
             hdl_toplevel=top,
             parameters={} if sources else shape,
             build_dir=folder,
             timescale=("1ns", "1ns"),
         )
+        environment = {"JOBS": str(folder / "jobs.json")}
         results = runner.test(
-            "core_bench", top, testcase=test, seed=1, extra_env={"JOBS": str(folder / "jobs.json")}
+            "core_bench", top, testcase=test, seed=1, extra_env=environment, test_dir=tmp_path
         )
         assert get_results(results) == (1, 0)
 
@@ -105,7 +112,8 @@ def test_letter_and_shuttle_from_raw_integers(job, simulate, trained, data):
 
 def test_trees_from_raw_integers(job, simulate, trained, data):
     model = trained("shuttle", "--method", "tree", "--leaves", 4, "--epochs", 1)
-    simulate("gaps_stalls_and_resets", [job(model, table_rows(data / "shuttle_test.csv", 15))])
+    rows = table_rows(data / "shuttle_test.csv", 15)
+    simulate("gaps_stalls_and_resets", [job(model, rows, "--cells", 2)])  # which trees ignore
 
 
 def test_unsigned_values_and_an_unread_last_feature(job, simulate, dendra, tmp_path):
@@ -150,12 +158,12 @@ def exported_vectors(dendra, model, folder, *options):
 
 def test_rows_of_codes_give_the_exported_answers(dendra, simulate, trained, tmp_path):
     model = trained("shuttle", *QUICK)
-    vectors = exported_vectors(dendra, model, tmp_path / "export", "--input", "codes")
+    vectors = exported_vectors(dendra, model, tmp_path / EXPORT, "--input", "codes")
     simulate("gaps_stalls_and_resets", [vectors])
 
 
 def test_the_documented_instantiation_gives_the_exported_answers(dendra, simulate, data, tmp_path):
-    vectors = exported_vectors(dendra, data / "cases/union-minus-hole.json", tmp_path / "export")
+    vectors = exported_vectors(dendra, data / "cases/union-minus-hole.json", tmp_path / EXPORT)
     [code] = re.findall(r"```verilog\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)
     (tmp_path / "classifier.v").write_text(code)
     simulate("model_from_the_bitstream", [vectors], "classifier", [tmp_path / "classifier.v"])
@@ -166,7 +174,8 @@ def run_bench(name, folder, *arguments):
     includes = [f"-I{path}" for path in [*INCLUDES, folder]]
     bench = ROOT / "tests/rtl" / f"{name}.v"
     command = ["iverilog", "-g2012", "-s", name, "-o", "bench", *includes, *arguments, bench]
-    subprocess.run([*command, *SOURCES], cwd=folder, check=True)
+    pins = [*sources_in("io"), *(RTL / "board" / f"dendra_{name}.v" for name in BOARD_PARTS)]
+    subprocess.run([*command, *CORE, *pins], cwd=folder, check=True)
     result = subprocess.run(["vvp", "bench"], cwd=folder, capture_output=True, text=True)
     assert "PASSED" in result.stdout, result.stdout
 

@@ -59,7 +59,8 @@ static dendra_status choose_shape(const dendra_model *model, const dendra_export
   const shape_rules *rules = &engine_rules[model->engine];
   dendra_model_info info = dendra_model_get_info(model);
   shape->engine = model->engine;
-  TRY(choose("cells", rules->cells, asked->cells, 0, &shape->cells, err));
+  unsigned cells = model->engine == DENDRA_ENGINE_TREE ? 0 : asked->cells; // trees have none
+  TRY(choose("cells", rules->cells, cells, 0, &shape->cells, err));
   TRY(choose("lanes", rules->lanes, asked->lanes, 0, &shape->lanes, err));
   size_t slots = least_depth(model, shape->cells);
   TRY(choose("depth", rules->depth, asked->depth, slots, &shape->depth, err));
