@@ -54,6 +54,15 @@ static void expect_refusal(const char *text, const char *message) {
   "{'dendra':1,'method':'vote','features':[{'name':'x','accepts':[0,255],'cuts':" cuts "}],"       \
   "'neurons':[{'name':'M'," neuron "}]}"
 
+Test(json, a_bound_may_be_an_integer_past_64_bits) {
+  static const char text[] = "{\"dendra\":1,\"features\":[\"x\"],\"neurons\":[{\"name\":\"M\","
+                             "\"dendrites\":[{\"bounds\":{\"x\":[0,100000000000000000000]}}]}]}";
+  dendra_model *model;
+  REQUIRE_OK(dendra_model_parse(text, strlen(text), &model, &err));
+  cr_expect_gt(dendra_model_feature_span(model, 0).high, 0x1p64);
+  dendra_model_free(model);
+}
+
 Test(json, a_mistake_is_named_with_its_place) {
   expect_refusal("{\n'dendra':1,\n'features':[", "line 3");
   expect_refusal("[1]", "not a dendra model");

@@ -1,11 +1,11 @@
 // Writes a model in its compiled form, one feature, dendrite or node a line.
-#include <float.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "model/model.h"
 #include "support/error.h"
 #include "support/file.h"
+#include "support/text.h"
 #include "json/network.h"
 
 typedef struct {
@@ -32,16 +32,6 @@ static void put(writer *to, const char *before, json_t *value, size_t flags) {
   json_decref(value);
 }
 
-// Short decimals are written short, unless that would change any number in the value.
-static void put_numbers(writer *to, const char *before, json_t *value, size_t flags) {
-  char *brief = json_dumps(value, JSON_REAL_PRECISION(DBL_DIG));
-  json_t *reread = brief ? json_loads(brief, 0, NULL) : NULL;
-  if (json_equal(value, reread)) flags |= JSON_REAL_PRECISION(DBL_DIG);
-  json_decref(reread);
-  free(brief);
-  put(to, before, value, flags);
-}
-
 static const char *input_name(const dendra_model *model, size_t input) {
   return input < model->feature_count ? model->features[input].name
                                       : model->neurons[input - model->feature_count].name;
@@ -63,10 +53,16 @@ static json_t *feature_json(const model_feature *feature) {
       levels = appended(levels, json_integer(feature->levels[i]));
     out = with(out, "levels", levels);
   }
-  json_t *cuts = json_array();
+  return out;
+}
+
+// Jansson would give every cut 17 digits, which is longer to read for people and for the parser.
+static void put_feature(writer *to, const model_feature *feature, bool first) {
+  put(to, first ? "\n  {" : ",\n  {", feature_json(feature), JSON_COMPACT | JSON_EMBED);
+  fputs(",\"cuts\":[", to->out);
   for (size_t i = 0; i < feature->cut_count; i++)
-    cuts = appended(cuts, json_real(feature->cuts[i]));
-  return with(out, "cuts", cuts);
+    fprintf(to->out, "%s%s", i ? "," : "", text_exact(feature->cuts[i]).text);
+  fputs("]}", to->out);
 }
 
 static json_t *face_json(int bound, int unused) {
@@ -123,9 +119,8 @@ static void put_model(writer *to, const dendra_model *model) {
                 model->label, "fuzzy_unit", model->fuzzy_unit, "softmax_scale",
                 model->softmax_scale),
       JSON_EMBED);
-  for (size_t f = 0; f < model->feature_count; f++)
-    put_numbers(to, f ? ",\n  " : ",\n \"features\": [\n  ", feature_json(&model->features[f]),
-                JSON_COMPACT);
+  fputs(",\n \"features\": [", to->out);
+  for (size_t f = 0; f < model->feature_count; f++) put_feature(to, &model->features[f], f == 0);
   fputs("],\n \"neurons\": [", to->out);
   for (size_t n = 0; n < model->neuron_count; n++) put_neuron(to, model, n);
   fputs("]", to->out);

@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "support/error.h"
+#include "support/grow.h"
 
 // Each of these returns 0 or an errno value.
 static int write_and_close(FILE *file, const void *bytes, size_t size, bool durable) {
@@ -50,26 +51,26 @@ dendra_status file_replace(const char *path, const void *bytes, size_t size, den
   return cause ? fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause)) : DENDRA_OK;
 }
 
-static int copy_stream(FILE *from, FILE *to, size_t limit) {
+// A regular file is read in one piece; a pipe's size is not known beforehand.
+static int read_all(FILE *file, size_t limit, char **bytes, size_t *size) {
   struct stat about;
-  if (fstat(fileno(from), &about) == 0 && (size_t)about.st_size > limit) return EFBIG;
-  char block[BUFSIZ];
-  for (size_t total = 0, got; (got = fread(block, 1, sizeof block, from));) {
-    if ((total += got) > limit) return EFBIG;
-    if (fwrite(block, 1, got, to) != got) return ENOMEM;
+  if (fstat(fileno(file), &about) != 0) return errno;
+  for (size_t room = 0, known = (size_t)about.st_size; known <= limit; known = *size) {
+    if (ferror(file)) return errno;
+    if (feof(file)) return 0;
+    if (!GROW(*bytes, room, known + BUFSIZ)) return ENOMEM;
+    *size += fread(*bytes + *size, 1, room - *size, file);
   }
-  return ferror(from) ? errno : 0;
+  return EFBIG;
 }
 
 dendra_status file_read(const char *path, size_t limit, char **bytes, size_t *size,
                         dendra_error *err) {
   *bytes = NULL;
+  *size = 0;
   FILE *file = fopen(path, "re");
-  if (!file) return fail(err, DENDRA_EIO, "%s: cannot read: %s", path, strerror(errno));
-  FILE *memory = open_memstream(bytes, size);
-  int cause = memory ? copy_stream(file, memory, limit) : ENOMEM;
-  if (memory && fclose(memory) != 0) cause = ENOMEM;
-  fclose(file);
+  int cause = file ? read_all(file, limit, bytes, size) : errno;
+  if (file) fclose(file);
   if (!cause) return DENDRA_OK;
   free(*bytes);
   *bytes = NULL;

@@ -1,5 +1,6 @@
 #include "support/text.h"
 
+#include <float.h>
 #include <locale.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -25,6 +26,21 @@ int text_format(char *out, size_t size, const char *format, ...) {
   int length = text_vformat(out, size, format, args);
   va_end(args);
   return length;
+}
+
+double text_number(const char *text) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  double value = strtod_l(text, NULL, plain);
+  freelocale(plain);
+  return value;
+}
+
+exact_text text_exact(double value) {
+  exact_text out;
+  text_format(out.text, sizeof out.text, "%.*g", DBL_DIG, value);
+  if (text_number(out.text) != value)
+    text_format(out.text, sizeof out.text, "%.*g", DBL_DECIMAL_DIG, value);
+  return out;
 }
 
 void text_printable(char *out, size_t size, const char *text) {
