@@ -210,6 +210,28 @@ def test_gaps_are_counted_and_rows_without_a_label_skipped(dendra, train, iris):
     assert "missing values: 5" in answers.stderr
 
 
+@pytest.mark.parametrize("run", [1, 30000])
+def test_bare_separators_above_a_row_keep_their_place(dendra, model, iris, tmp_path, run):
+    """pandas writes a row of gaps like this, and Excel leaves such rows below a table."""
+    table = tmp_path / "gaps.csv"
+    results = []
+    for gap, padding in [("NA", 0), ("", run)]:
+        gaps = [[gap] * 5] * run
+        table.write_text(write([iris[0], *gaps, iris[1], *gaps, iris[2], *[[""] * 5] * padding]))
+        results.append(dendra("predict", model, table, "--threads", 5))
+        report = json.loads(dendra("eval", model, table, "--json", "--threads", 5).stdout)
+        assert (report["rows"], report["unlabelled"]) == (2, 2 * run)
+        assert f"missing values: {8 * run}\n" in results[-1].stderr
+    assert results[0].stdout.splitlines() == results[1].stdout.splitlines()
+    assert f"only separators: {run}\n" in results[1].stderr
+
+
+def test_a_number_among_words_is_a_word(dendra, train):
+    text = "size,class\n" + "small,a\nlarge,b\n42,c\n" * 10
+    learnt = train(text, "--epochs", 200).model
+    assert json.loads(dendra("eval", learnt, "-", "--json", input=text).stdout)["accuracy"] == 1
+
+
 def test_an_unknown_word_is_rejected(dendra, train):
     learnt = train("colour,class\n" + "red,stop\ngreen,go\n" * 10, "--epochs", 200).model
     result = dendra("predict", learnt, "-", input="colour\ngreen\nblue\n")

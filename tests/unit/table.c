@@ -42,6 +42,7 @@ Test(table, numbers_are_read_as_spreadsheets_show_them) {
                {"3,5 \u20ac", MARK_COMMA, 3.5},
                {"12.5%", MARK_POINT, 0.125},
                {"\u22122", MARK_POINT, -2},
+               {"25e3", MARK_POINT, 25000},
                {"+.5", MARK_POINT, 0.5},
                {"1,5E3", MARK_COMMA, 1500},
                {"-Inf", MARK_POINT, -INFINITY},

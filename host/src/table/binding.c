@@ -131,8 +131,12 @@ dendra_status binding_settle(binding *b, source *input, const dendra_model *mode
   TRY(list_names(b, err));
   TRY(layout_settle(&b->shape, input, (name_list){b->names, b->feature_count}, true, err));
   TRY(bind_features(b, input, err));
-  if (options->want_labels) return bind_label(b, options, err);
-  b->columns[b->feature_count] = WORD_ABSENT;
+  size_t *label = &b->columns[b->feature_count];
+  if (options->want_labels) TRY(bind_label(b, options, err));
+  else *label = WORD_ABSENT;
+  for (size_t i = 0; i < b->feature_count; i++)
+    if (!b->holds_words[i] && b->columns[i] != *label)
+      layout_expect_numbers(&b->shape, b->columns[i]);
   return DENDRA_OK;
 }
 

@@ -1,7 +1,5 @@
 #include "table/cell.h"
 
-#include <float.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +8,10 @@
 #include <unistr.h>
 
 #include "support/error.h"
+#include "support/text.h"
+#include "table/decimal.h"
 
-enum { NUMBER_BYTES = 1200, GROUP_DIGITS = 3, EXACT_DIGITS = 19, EXACT_POWER = 22 };
+enum { NUMBER_BYTES = 1200, GROUP_DIGITS = 3 };
 enum { MINUS_SIGN = 0x2212, CURLY_APOSTROPHE = 0x2019 };
 
 static const char digit_characters[] = "0123456789", hundredths[] = "e-2";
@@ -31,53 +31,6 @@ const char *cell_truth(const char *text) {
   for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++)
     if (*spellings[i] == *text && !strcmp(spellings[i], text)) return spellings[i % 2];
   return NULL;
-}
-
-// ---- Plain numbers, which are nearly all of a table: strtod would take most of the time ----
-
-// Exact operands and one rounding give the nearest double. A wider product is rounded twice,
-// which errs only when it lies midway between two doubles.
-static bool scale_exactly(uint64_t digits, int power, double *value) {
-  static const double tens[EXACT_POWER + 1] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
-                                               1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
-                                               1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
-  if (abs(power) > EXACT_POWER) return false;
-  if (digits >> DBL_MANT_DIG == 0) {
-    *value = power < 0 ? (double)digits / tens[-power] : (double)digits * tens[power];
-    return true;
-  }
-  long double wide = digits;
-  wide = power < 0 ? wide / tens[-power] : wide * tens[power];
-  *value = (double)wide;
-  long double mirrored = wide + (wide - *value);
-  return LDBL_MANT_DIG >= 64 && (mirrored == wide || (double)mirrored != mirrored);
-}
-
-static const char *add_digits(const char *next, uint64_t *digits) {
-  for (; is_digit(*next); next++) *digits = 10 * *digits + (uint64_t)(*next - '0');
-  return next;
-}
-
-static bool read_plain(const char *text, char mark, double *value) {
-  const char *first = text + (*text == '-');
-  uint64_t digits = 0, exponent = 0;
-  const char *next = add_digits(first, &digits), *whole_end = next;
-  if (next == first) return false;
-  if (*next == mark && is_digit(next[1])) next = add_digits(next + 1, &digits);
-  int power = next == whole_end ? 0 : (int)(whole_end + 1 - next);
-  if (next - first > EXACT_DIGITS) {
-    while (*first == '0' || *first == mark) first++;
-    if (next - first - (first < whole_end && power) > EXACT_DIGITS) return false;
-  }
-  if ((*next == 'e' || *next == 'E') && (next[1] == '-' || next[1] == '+')) {
-    const char *sign = next + 1;
-    next = add_digits(sign + 1, &exponent);
-    if (next == sign + 1 || next - sign > GROUP_DIGITS) return false;
-    power += *sign == '-' ? -(int)exponent : (int)exponent;
-  }
-  if (*next || !scale_exactly(digits, power, value)) return false;
-  if (*text == '-') *value = -*value;
-  return true;
 }
 
 // ---- Numbers as spreadsheets show them: 1 234,5 and $1,234.50 and 12% ----
@@ -147,11 +100,7 @@ static bool transcribe(transcript *t, char mark) {
 
 static double read_with_mark(const char *ascii, char mark) {
   char plain[NUMBER_BYTES + sizeof hundredths];
-  if (!transcribe(&(transcript){ascii, plain}, mark)) return NAN;
-  locale_t c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-  double value = strtod_l(plain, NULL, c_locale);
-  freelocale(c_locale);
-  return value;
+  return transcribe(&(transcript){ascii, plain}, mark) ? text_number(plain) : NAN;
 }
 
 static bool is_infinity(const char *text) {
@@ -175,9 +124,14 @@ static readings read_both_ways(const char *text) {
   return (readings){read_with_mark(ascii, '.'), read_with_mark(ascii, ',')};
 }
 
+char cell_plain_mark(decimal_mark mark) {
+  if (mark == MARK_BOTH) return '\0';
+  return mark == MARK_COMMA ? ',' : '.';
+}
+
 cell_kind cell_read(const char *text, decimal_mark mark, double *value) {
-  if (mark != MARK_BOTH && read_plain(text, mark == MARK_COMMA ? ',' : '.', value))
-    return CELL_NUMBER;
+  char plain_mark = cell_plain_mark(mark);
+  if (plain_mark && decimal_read(text, plain_mark, value)) return CELL_NUMBER;
   *value = NAN;
   if (cell_is_missing(text)) return CELL_MISSING;
   readings as = read_both_ways(text);
@@ -212,8 +166,9 @@ dendra_status cell_refuse(const char *text, size_t line, const char *column, den
 const char *cell_word(const char *text, word_buffer *buffer) {
   const uint8_t *bytes = (const uint8_t *)text, *next = bytes;
   while (*next && *next <= INT8_MAX) next++;
+  if (!*next) return text;
   size_t size = strlen(text) + 1;
-  if (!*next || u8_check(bytes, size)) return text;
+  if (u8_check(bytes, size)) return text;
   free(buffer->text);
   buffer->text = (char *)u8_normalize(UNINORM_NFC, bytes, size, NULL, &size);
   return buffer->text ? buffer->text : text;

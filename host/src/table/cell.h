@@ -22,6 +22,8 @@ typedef enum {
 bool cell_is_missing(const char *text);
 // "True" or "False", as pandas spells them, for those words in any usual case; otherwise NULL.
 const char *cell_truth(const char *text);
+// The mark with which a plain number means what it says; '\0' when there is none.
+char cell_plain_mark(decimal_mark mark);
 // *value is the nearest double to a number, and otherwise NaN.
 cell_kind cell_read(const char *text, decimal_mark mark, double *value);
 bool cell_is_number(const char *text);

@@ -71,7 +71,8 @@ static dendra_status name_columns(layout *l, const header *top, dendra_error *er
 static dendra_status settle_marks(layout *l, dendra_error *err) {
   const sample *s = &l->first_rows;
   l->marks = calloc(l->width, sizeof *l->marks);
-  if (!l->marks) return fail_memory(err);
+  l->number_marks = calloc(l->width, sizeof *l->number_marks);
+  if (!l->marks || !l->number_marks) return fail_memory(err);
   decimal_mark overall = MARK_UNSEEN;
   for (size_t i = l->first_data; i < s->count; i++) {
     for (size_t column = 0; column < MIN(l->width, s->rows[i].count); column++) {
@@ -103,15 +104,27 @@ dendra_status layout_settle(layout *l, source *input, name_list expected, bool e
   TRY(settle_marks(l, err));
   if (top.row) source_note(input, "skipped the title above line %zu", row->line);
   input->unread = top.exists ? row->after : row->start;
-  input->unread.empty_rows = 0;
   return DENDRA_OK;
 }
 
+void layout_expect_numbers(layout *l, size_t column) {
+  l->number_marks[column] = cell_plain_mark(l->marks[column]);
+}
+
+void layout_start_splitter(const layout *l, splitter *split) {
+  splitter_init(split, l->first_rows.separator);
+  split->number_marks = l->number_marks;
+  split->marked_columns = l->width;
+}
+
 dendra_status layout_next(const layout *l, splitter *split, cursor *place, dendra_error *err) {
-  cursor before = *place;
-  TRY(splitter_next(split, place, err));
   const record *row = &split->row;
-  if (row->count == l->width || !row->count) return DENDRA_OK;
+  cursor before;
+  do {
+    before = *place;
+    TRY(splitter_next(split, place, err));
+  } while (row->count && row->count < l->width && !row->has_content);
+  if (row->count == l->width || !row->count || !row->has_content) return DENDRA_OK;
   if (row->count > l->width && row->count <= l->most_cells && record_extent(row) <= l->width)
     return DENDRA_OK;
   *place = before;
@@ -124,4 +137,5 @@ void layout_free(layout *l) {
   for (size_t i = 0; i < l->name_count; i++) free(l->names[i]);
   free(l->names);
   free(l->marks);
+  free(l->number_marks);
 }

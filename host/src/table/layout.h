@@ -17,13 +17,17 @@ typedef struct {
   char **names;
   size_t name_count;
   decimal_mark *marks;
+  char *number_marks; // for splitters
 } layout;
 
 // Reads until the layout is clear, and leaves the source at the first row of data. With `eager`, a
 // slow pipe's first row is enough. *l starts all zero; call layout_free whatever this returns.
 dendra_status layout_settle(layout *l, source *input, name_list expected, bool eager,
                             dendra_error *err);
-// splitter_next, refusing a ragged row.
+// From now on, splitters give this column's plain numbers in place of their text.
+void layout_expect_numbers(layout *l, size_t column);
+void layout_start_splitter(const layout *l, splitter *split);
+// splitter_next, refusing a ragged row. Bare separators are a row unless they are too few.
 dendra_status layout_next(const layout *l, splitter *split, cursor *place, dendra_error *err);
 void layout_free(layout *l);
 

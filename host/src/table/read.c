@@ -93,19 +93,27 @@ static dendra_status keep_first(const reading *r, const char *cell, char **first
   return *first ? DENDRA_OK : fail_memory(err);
 }
 
-static dendra_status take_number(const reading *r, sheet_column *c, double *value,
-                                 dendra_error *err) {
+static dendra_status take_text(const reading *r, sheet_column *c, double *value,
+                               dendra_error *err) {
   const char *cell = record_cell(&r->split.row, c->position);
   cell_kind kind = cell_read(cell, r->shape.marks[c->position], value);
-  if (kind == CELL_WORD) {
-    c->words++;
-    c->words_differ |= c->first_word && strcmp(c->first_word, cell) != 0;
-    return keep_first(r, cell, &c->first_word, &c->first_word_line, err);
-  }
-  if (kind == CELL_MISSING) c->missing++;
-  else c->numbers++;
-  if (kind == CELL_AMBIGUOUS)
+  c->missing += kind == CELL_MISSING;
+  if (kind == CELL_AMBIGUOUS) {
+    c->numbers++;
     return keep_first(r, cell, &c->first_ambiguous, &c->first_ambiguous_line, err);
+  }
+  if (kind != CELL_WORD) return DENDRA_OK;
+  c->words++;
+  c->words_differ |= c->first_word && strcmp(c->first_word, cell) != 0;
+  return keep_first(r, cell, &c->first_word, &c->first_word_line, err);
+}
+
+static dendra_status take_number(const reading *r, sheet_column *c, double *value,
+                                 dendra_error *err) {
+  *value = r->split.row.entries[c->position].number;
+  if (isnan(*value)) TRY(take_text(r, c, value, err));
+  if (isnan(*value)) return DENDRA_OK;
+  c->numbers++;
   double first_value = *value - (double)(r->table.row_count + r->unlabelled);
   if (!r->table.row_count) c->first_value = first_value;
   c->counts_rows &= first_value == c->first_value;
@@ -135,12 +143,14 @@ static bool has_label(const reading *r) {
 }
 
 static dendra_status take_numbers(reading *r, dendra_error *err) {
+  for (size_t i = 0; i < r->table.column_count; i++)
+    layout_expect_numbers(&r->shape, r->table.columns[i].position);
   for (;;) {
     TRY(layout_next(&r->shape, &r->split, &r->input.unread, err));
     if (!r->split.row.count && r->input.unread.final) break;
     if (!r->split.row.count) TRY(source_read(&r->input, BLOCK_BYTES, err));
     else if (has_label(r)) TRY(take_row(r, err));
-    else r->unlabelled++;
+    else r->unlabelled += r->split.row.has_content;
   }
   if (r->table.row_count) return DENDRA_OK;
   if (!r->unlabelled) return fail(err, DENDRA_EFORMAT, "there are no rows below the header");
@@ -160,6 +170,7 @@ static dendra_status take_row_words(reading *r, size_t row, dendra_error *err) {
 }
 
 static dendra_status take_words(reading *r, cursor text, dendra_error *err) {
+  r->split.marked_columns = 0; // a number among words is a word
   bool any = false;
   for (size_t i = 0; i < r->table.column_count; i++) any |= r->table.columns[i].holds_words;
   for (size_t row = 0; any && row < r->table.row_count;) {
@@ -226,13 +237,13 @@ static dendra_status read_table(reading *r, const char *path, dendra_table **out
   TRY(source_open(&r->input, path, r->options.monitor, err));
   r->input.keeps_all = true;
   TRY(choose_columns(r, err));
-  splitter_init(&r->split, r->shape.first_rows.separator);
+  layout_start_splitter(&r->shape, &r->split);
   size_t data_offset = (size_t)(r->input.unread.at - r->input.bytes);
   size_t data_line = r->input.unread.line;
   TRY(take_numbers(r, err));
   TRY(sheet_settle_kinds(&r->table, err));
   TRY(check_classes(r, err));
-  cursor again = {r->input.bytes + data_offset, r->input.unread.end, true, data_line, 0};
+  cursor again = {r->input.bytes + data_offset, r->input.unread.end, true, data_line};
   TRY(take_words(r, again, err));
   TRY(sheet_drop_columns(&r->table, &r->input, err));
   TRY(sheet_order_words(&r->table, err));

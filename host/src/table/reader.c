@@ -1,6 +1,9 @@
 // Streams a table's rows for one model. Each round cuts the text that has arrived into pieces at
 // line ends and parses them at once. A cut inside a quoted cell leaves its piece unfinished; the
 // later pieces are then thrown away, and the next round starts from the unfinished row.
+//
+// A row of bare separators has every value missing, but spreadsheets also leave such rows below a
+// table. So they are held back until a row with content follows.
 #include <math.h>
 #include <sys/param.h>
 
@@ -23,6 +26,7 @@ typedef struct {
   const char **labels;
   word_set unknown_labels;
   size_t rows, value_room, label_room;
+  size_t bare_rows; // those that end the piece
   oddities odd;
   dendra_status status;
   dendra_error why;
@@ -34,23 +38,24 @@ struct dendra_reader {
   unsigned threads;
   piece pieces[MOST_PIECES];
   size_t next_piece, piece_count; // those of this round that are still to be given
+  size_t held_rows;
+  double *bare_row;
   oddities odd;
 };
 
 // ---- One piece ----
 
 static double word_value(const binding *b, piece *p, size_t feature, const char *cell) {
+  double value = dendra_model_category_value(b->model, feature, cell);
+  if (!isinf(value)) return value;
   if (cell_is_missing(cell)) return NAN;
-  double value = dendra_model_category_value(b->model, feature, cell_word(cell, &p->word));
-  if (isinf(value)) {
-    const char *truth = cell_truth(cell);
-    value = dendra_model_category_value(b->model, feature, truth ? truth : cell);
-  }
+  const char *truth = cell_truth(cell);
+  value = dendra_model_category_value(b->model, feature, truth ? truth : cell_word(cell, &p->word));
   p->odd.unknown_words += isinf(value) != 0;
   return value;
 }
 
-static dendra_status take_feature(const binding *b, piece *p, size_t feature, double *value) {
+static dendra_status take_text(const binding *b, piece *p, size_t feature, double *value) {
   size_t column = b->columns[feature];
   const char *cell = record_cell(&p->split.row, column);
   if (b->holds_words[feature]) {
@@ -82,9 +87,13 @@ static dendra_status take_row(const binding *b, piece *p) {
   size_t features = b->feature_count, label = b->columns[features];
   if (!GROW(p->values, p->value_room, (p->rows + 1) * features)) return fail_memory(&p->why);
   double *values = p->values + p->rows * features;
-  for (size_t i = 0; i < features; i++) TRY(take_feature(b, p, i, &values[i]));
+  for (size_t i = 0; i < features; i++) {
+    values[i] = p->split.row.entries[b->columns[i]].number;
+    if (isnan(values[i])) TRY(take_text(b, p, i, &values[i]));
+  }
   if (label != WORD_ABSENT) TRY(take_label(b, p, record_cell(&p->split.row, label)));
   p->rows++;
+  p->bare_rows = p->split.row.has_content ? 0 : p->bare_rows + 1;
   return DENDRA_OK;
 }
 
@@ -104,7 +113,7 @@ static bool parse_piece(void *context, unsigned worker, size_t index) {
   (void)worker;
   dendra_reader *reader = context;
   piece *p = &reader->pieces[index];
-  p->rows = 0;
+  p->rows = p->bare_rows = 0;
   p->odd = (oddities){0};
   words_free(&p->unknown_labels);
   p->status = take_rows(&reader->bound, p);
@@ -123,7 +132,6 @@ static size_t cut_pieces(dendra_reader *reader, unsigned most) {
     rest.at = line_end + 1;
     rest.line = 0;
   }
-  rest.empty_rows = 0;
   reader->pieces[count++].text = rest;
   return count;
 }
@@ -140,7 +148,6 @@ static dendra_status parse_round(dendra_reader *reader, unsigned most, dendra_er
   for (bool whole = true; whole && reader->piece_count < count; reader->piece_count++, p++) {
     unread->at = p->text.at;
     unread->line += p->text.line;
-    unread->empty_rows += p->text.empty_rows;
     reader->odd.missing += p->odd.missing;
     reader->odd.unknown_words += p->odd.unknown_words;
     whole = p->text.at == p->text.end;
@@ -150,19 +157,23 @@ static dendra_status parse_round(dendra_reader *reader, unsigned most, dendra_er
 
 static void note_oddities(dendra_reader *reader) {
   source *input = &reader->input;
+  reader->odd.missing -= reader->held_rows * reader->bound.feature_count;
   if (reader->odd.missing) source_note(input, "missing values: %zu", reader->odd.missing);
   if (reader->odd.unknown_words)
     source_note(input, "words that the model does not know: %zu", reader->odd.unknown_words);
-  if (input->unread.empty_rows)
-    source_note(input, "rows skipped for having only separators: %zu", input->unread.empty_rows);
+  if (reader->held_rows)
+    source_note(input, "last rows skipped for having only separators: %zu", reader->held_rows);
   reader->odd = (oddities){0};
-  input->unread.empty_rows = 0;
+  reader->held_rows = 0;
 }
 
 static bool has_rows(dendra_reader *reader) {
-  while (reader->next_piece < reader->piece_count && !reader->pieces[reader->next_piece].rows)
-    reader->next_piece++;
-  return reader->next_piece < reader->piece_count;
+  for (; reader->next_piece < reader->piece_count; reader->next_piece++) {
+    const piece *p = &reader->pieces[reader->next_piece];
+    if (p->rows > p->bare_rows) return true;
+    reader->held_rows += p->bare_rows;
+  }
+  return false;
 }
 
 static dendra_status find_rows(dendra_reader *reader, dendra_error *err) {
@@ -178,18 +189,43 @@ static dendra_status find_rows(dendra_reader *reader, dendra_error *err) {
   return DENDRA_OK;
 }
 
+static void give_held_row(dendra_reader *reader, dendra_batch *batch) {
+  static const char *const no_label = NULL;
+  batch->rows.data = reader->bare_row;
+  batch->rows.count = 1;
+  batch->labels = reader->pieces[reader->next_piece].labels ? &no_label : NULL;
+  reader->held_rows--;
+}
+
+static void give_piece(dendra_reader *reader, dendra_batch *batch) {
+  const piece *p = &reader->pieces[reader->next_piece++];
+  batch->rows.data = p->values;
+  batch->rows.count = p->rows - p->bare_rows;
+  batch->labels = p->labels;
+  reader->held_rows = p->bare_rows;
+}
+
 dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
   *batch =
       (dendra_batch){.rows = {.format = DENDRA_DOUBLES, .columns = reader->bound.feature_count}};
   TRY(source_blame(&reader->input, find_rows(reader, err), err));
-  if (has_rows(reader)) {
-    const piece *p = &reader->pieces[reader->next_piece++];
-    batch->rows.data = p->values;
-    batch->rows.count = p->rows;
-    batch->labels = p->labels;
-  } else {
-    note_oddities(reader);
-  }
+  if (!has_rows(reader)) note_oddities(reader);
+  else if (reader->held_rows) give_held_row(reader, batch);
+  else give_piece(reader, batch);
+  return DENDRA_OK;
+}
+
+static dendra_status start_reading(dendra_reader *reader, const char *path,
+                                   const dendra_model *model, const dendra_table_options *options,
+                                   dendra_error *err) {
+  TRY(source_open(&reader->input, path, options->monitor, err));
+  TRY(binding_settle(&reader->bound, &reader->input, model, options, err));
+  reader->bare_row = calloc(reader->bound.feature_count, sizeof *reader->bare_row);
+  if (!reader->bare_row) return fail_memory(err);
+  for (size_t i = 0; i < reader->bound.feature_count; i++) reader->bare_row[i] = NAN;
+  reader->threads = MIN(parallel_threads(options->threads), MOST_PIECES);
+  for (unsigned i = 0; i < reader->threads; i++)
+    layout_start_splitter(&reader->bound.shape, &reader->pieces[i].split);
   return DENDRA_OK;
 }
 
@@ -201,18 +237,11 @@ dendra_status dendra_reader_open(const char *path, const dendra_model *model,
   if (!model) return fail(err, DENDRA_EINVAL, "a reader needs a model");
   dendra_reader *reader = calloc(1, sizeof *reader);
   if (!reader) return fail_memory(err);
-  dendra_status status = source_open(&reader->input, path, chosen.monitor, err);
-  if (status == DENDRA_OK)
-    status = binding_settle(&reader->bound, &reader->input, model, &chosen, err);
-  if (source_blame(&reader->input, status, err) != DENDRA_OK) {
-    dendra_reader_close(reader);
-    return status;
-  }
-  reader->threads = MIN(parallel_threads(chosen.threads), MOST_PIECES);
-  for (unsigned i = 0; i < reader->threads; i++)
-    splitter_init(&reader->pieces[i].split, reader->bound.shape.first_rows.separator);
-  *out = reader;
-  return DENDRA_OK;
+  dendra_status status =
+      source_blame(&reader->input, start_reading(reader, path, model, &chosen, err), err);
+  if (status == DENDRA_OK) *out = reader;
+  else dendra_reader_close(reader);
+  return status;
 }
 
 void dendra_reader_close(dendra_reader *reader) {
@@ -224,6 +253,7 @@ void dendra_reader_close(dendra_reader *reader) {
     free(p->values);
     free(p->labels);
   }
+  free(reader->bare_row);
   binding_free(&reader->bound);
   source_close(&reader->input);
   free(reader);

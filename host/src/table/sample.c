@@ -21,7 +21,7 @@ static dendra_status copy_row(sample_row *row, const record *split, dendra_error
   row->extent = record_extent(split);
   row->opens_quoted = *row->start.at == '"';
   for (size_t i = 0; i < split->count; i++) {
-    row->cells[i] = text + split->starts[i];
+    row->cells[i] = text + split->entries[i].start;
     row->filled += *row->cells[i] != '\0';
     row->numbers += cell_is_number(row->cells[i]);
   }
@@ -43,6 +43,7 @@ static dendra_status split_rows(sample *s, splitter *split, cursor text, dendra_
     dendra_status status = splitter_next(split, &text, s->fault ? NULL : &s->why);
     if (status == DENDRA_ENOMEM) return fail_memory(err);
     if (status == DENDRA_OK && !split->row.count) break;
+    if (status == DENDRA_OK && !split->row.has_content) continue;
     sample_row *row = &s->rows[s->count++];
     *row = (sample_row){.start = start};
     if (status == DENDRA_OK) TRY(copy_row(row, &split->row, err));

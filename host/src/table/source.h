@@ -9,8 +9,7 @@ enum { MOST_ROW_BYTES = 16 << 20 };
 typedef struct {
   const char *at, *end;
   bool final;
-  size_t line;       // that `at` is on
-  size_t empty_rows; // rows of bare separators that were passed
+  size_t line; // that `at` is on
 } cursor;
 
 typedef struct {

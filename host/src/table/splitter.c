@@ -1,16 +1,21 @@
 #include "table/splitter.h"
 
+#include <math.h>
+
 #include "support/error.h"
 #include "support/grow.h"
+#include "table/decimal.h"
 
 size_t record_extent(const record *row) {
   size_t extent = row->count;
-  while (extent && !*record_cell(row, extent - 1)) extent--;
+  while (extent && isnan(row->entries[extent - 1].number) && !*record_cell(row, extent - 1))
+    extent--;
   return extent;
 }
 
 static void start_parser(splitter *s, char separator) {
-  csv_init(&s->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
+  csv_init(&s->parser,
+           CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
   csv_set_delim(&s->parser, (unsigned char)separator);
   csv_set_blk_size(&s->parser, DENDRA_MAX_CELL_BYTES);
 }
@@ -30,33 +35,45 @@ void splitter_init(splitter *s, char separator) {
 void splitter_free(splitter *s) {
   csv_free(&s->parser);
   free(s->row.text);
-  free(s->row.starts);
+  free(s->row.entries);
 }
 
 static bool has_room(splitter *s, size_t size) {
   if (size > DENDRA_MAX_CELL_BYTES) s->trouble = SPLIT_LONG_CELL;
   else if (s->row.count == MOST_COLUMNS) s->trouble = SPLIT_WIDE_ROW;
   else if (!GROW(s->row.text, s->text_room, s->row.size + size + 1) ||
-           !GROW(s->row.starts, s->starts_room, s->row.count + 1))
+           !GROW(s->row.entries, s->entry_room, s->row.count + 1))
     s->trouble = SPLIT_NO_MEMORY;
   return s->trouble == SPLIT_FINE;
 }
 
-// libcsv gives NULL for an empty cell without quotes.
-static void on_cell(void *bytes, size_t size, void *context) {
-  splitter *s = context;
-  const char *text = bytes;
-  if (text) s->has_content = true;
+// Not inlined, so that on_cell has few registers to save.
+__attribute__((noinline)) static void keep_text(splitter *s, const char *text, size_t size) {
+  if (text) s->row.has_content = true;
   else if (s->merges_gaps) return;
   else size = 0;
   while (size && text[size - 1] == ' ') size--;
   for (; size && *text == ' '; size--) text++;
   if (!has_room(s, size)) return;
   char *copy = s->row.text + s->row.size;
-  s->row.starts[s->row.count++] = s->row.size;
+  s->row.entries[s->row.count++] = (record_entry){NAN, s->row.size};
   s->row.size += size + 1;
   if (size) memcpy(copy, text, size);
   copy[size] = '\0';
+}
+
+// libcsv gives NULL for an empty cell without quotes.
+static void on_cell(void *text, size_t size, void *context) {
+  splitter *s = context;
+  size_t column = s->row.count;
+  bool marked = column < s->marked_columns && column < s->entry_room && s->number_marks[column];
+  if (text && marked &&
+      decimal_read(text, s->number_marks[column], &s->row.entries[column].number)) {
+    s->row.count++;
+    s->row.has_content = true;
+  } else {
+    keep_text(s, text, size);
+  }
 }
 
 static void on_row(int terminator, void *context) {
@@ -84,7 +101,7 @@ static dendra_status check_row(splitter *s, size_t line, dendra_error *err) {
 static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
   s->row.count = s->row.size = 0;
   s->row.line = place->line;
-  s->row_ended = s->has_content = false;
+  s->row_ended = s->row.has_content = false;
   s->trouble = SPLIT_FINE;
   while (!s->row_ended && (place->at < place->end || place->final)) {
     const char *stop = place->at + strcspn(place->at, "\r\n");
@@ -114,8 +131,7 @@ dendra_status splitter_next(splitter *s, cursor *place, dendra_error *err) {
       break;
     }
     *place = after;
-    if (s->has_content) return DENDRA_OK;
-    place->empty_rows += s->row.count > 1;
+    if (s->row.has_content || s->row.count > 1) return DENDRA_OK;
   }
   s->row.count = 0;
   return status;

@@ -8,14 +8,20 @@
 enum { MOST_COLUMNS = 2 * DENDRA_MAX_FEATURES };
 
 typedef struct {
-  char *text; // every cell, trimmed and ended by a NUL
-  size_t *starts;
+  double number; // of a cell that was read as it was split; otherwise NaN
+  size_t start;  // of its text, if it was not
+} record_entry;
+
+typedef struct {
+  char *text; // the cells, each trimmed and ended by a NUL
+  record_entry *entries;
   size_t count, size; // cells, and bytes of text
   size_t line;
+  bool has_content; // more than separators
 } record;
 
 static inline const char *record_cell(const record *row, size_t column) {
-  return row->text + row->starts[column];
+  return row->text + row->entries[column].start;
 }
 
 // How many cells there are up to the last one that is not empty.
@@ -24,14 +30,17 @@ size_t record_extent(const record *row);
 typedef struct {
   record row;
   struct csv_parser parser;
-  size_t text_room, starts_room;
+  size_t text_room, entry_room;
+  // Optional, by column: the decimal mark of plain numbers to read in place of their text, or '\0'.
+  const char *number_marks;
+  size_t marked_columns;
   bool merges_gaps; // a run of spaces is one separator
-  bool row_ended, has_content;
+  bool row_ended;
   enum { SPLIT_FINE, SPLIT_NO_MEMORY, SPLIT_LONG_CELL, SPLIT_WIDE_ROW } trouble;
 } splitter;
 
 void splitter_init(splitter *s, char separator);
-// Puts the next row that is not blank into s->row and passes it. When no whole row is left,
+// Puts the next row that is not a blank line into s->row and passes it. When no whole row is left,
 // s->row.count is 0. After a failure the cursor is at the start of the faulty row.
 dendra_status splitter_next(splitter *s, cursor *place, dendra_error *err);
 void splitter_free(splitter *s);

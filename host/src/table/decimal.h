@@ -1,0 +1,49 @@
+// Plain numbers such as 12, -0.5 and 1.5e-07, which are nearly all of a table. With strtod,
+// `dendra predict` takes twice as long, and the faster parsers that Debian has are C++.
+#pragma once
+
+#include <float.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+// Exact as doubles.
+enum { DECIMAL_POWERS = 23 };
+extern const double decimal_powers[DECIMAL_POWERS];
+
+// A number's text as far as its exponent.
+typedef struct {
+  const char *first, *end; // after the sign
+  uint64_t digits;         // which may have overflowed
+  int places;              // digits after the mark
+  bool negative;
+} decimal_stem;
+
+// Reads a number that has many digits or an exponent.
+bool decimal_finish(const decimal_stem *stem, double *value);
+
+static inline const char *decimal_add_digits(const char *next, uint64_t *digits) {
+  for (unsigned digit; (digit = (unsigned)(*next - '0')) <= 9; next++)
+    *digits = 10 * *digits + digit;
+  return next;
+}
+
+// Gives the nearest double. False for any other text, and for the rare number that needs strtod.
+static inline bool decimal_read(const char *text, char mark, double *value) {
+  bool negative = *text == '-';
+  uint64_t digits = 0;
+  int places = 0;
+  const char *first = text + negative, *end = decimal_add_digits(first, &digits);
+  if (end == first) return false;
+  if (*end == mark) {
+    const char *fraction = end + 1;
+    end = decimal_add_digits(fraction, &digits);
+    places = (int)(end - fraction);
+    if (!places) return false;
+  }
+  if (*end || end - first > DBL_DIG)
+    return decimal_finish(&(decimal_stem){first, end, digits, places, negative}, value);
+  // A branch on the sign would often be mispredicted.
+  double whole = (double)((int64_t)digits * (1 - 2 * negative));
+  *value = places ? whole / decimal_powers[places] : whole;
+  return true;
+}
