@@ -44,6 +44,8 @@ dendra_monitor cli_monitor(const char *activity);
 __attribute__((format(printf, 1, 2))) void cli_note(const char *format, ...);
 // Fails when anything written to standard output was lost.
 dendra_status cli_flush(dendra_error *err);
+// Writes a block to standard output at once. Unlike fwrite, a signal ends its wait for a full pipe.
+dendra_status cli_write(const char *bytes, size_t size, dendra_error *err);
 
 // ---- output.c ----
 
@@ -69,6 +71,7 @@ typedef struct {
   dendra_reader *reader;
   dendra_device *device;
   const char *data_path, *device_name;
+  unsigned threads;
 } cli_job;
 
 extern struct poptOption cli_device_options[]; // --device, --threads and --waveform

@@ -1,12 +1,12 @@
 // dendra predict: one line of CSV for each row, written as the rows arrive.
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
-#include "cli.h"
+#include "lines.h"
 #include "support/rows.h"
 
-enum { STEP_SCORES = 1 << 20, OUTPUT_BYTES = 1 << 16 };
+// The most that is answered at a time, which bounds the memory.
+enum { STEP_SCORES = 1 << 20, STEP_EXPLANATIONS = 1 << 10 };
 
 static int with_scores, with_memberships, with_explanations;
 
@@ -18,115 +18,44 @@ static struct poptOption options[] = {
     POPT_TABLEEND};
 
 typedef struct {
-  char *text;
-  size_t size;
-} csv_cell;
-
-typedef struct {
   const cli_job *job;
-  size_t step; // rows classified at a time, which bounds the memory
-  size_t written;
-  csv_cell *classes;
-  dendra_answer *answers;
-  int32_t *scores;
-  double *memberships;
+  line_writer *writer;
+  answered_rows done;
+  size_t step, written; // rows
 } prediction;
 
-static dendra_status prepare(prediction *p, dendra_error *err) {
-  size_t classes = p->job->info.classes;
-  p->step = STEP_SCORES / classes;
-  p->classes = calloc(classes, sizeof *p->classes);
-  p->answers = calloc(p->step, sizeof *p->answers);
-  p->scores = calloc(STEP_SCORES, sizeof *p->scores);
-  p->memberships = calloc(STEP_SCORES, sizeof *p->memberships);
-  if (!p->classes || !p->answers || !p->scores || !p->memberships) return fail_memory(err);
-  for (size_t i = 0; i < classes; i++) {
-    FILE *cell = open_memstream(&p->classes[i].text, &p->classes[i].size);
-    if (!cell) return fail_memory(err);
-    cli_write_cell(cell, "", dendra_model_class_name(p->job->model, i));
-    if (fclose(cell) != 0) return fail_memory(err);
-  }
+static line_detail chosen_detail(void) {
+  if (with_scores) return DETAIL_SCORES;
+  if (with_memberships) return DETAIL_MEMBERSHIPS;
+  return with_explanations ? DETAIL_EXPLANATION : DETAIL_NONE;
+}
+
+static dendra_status find_memberships(prediction *p, dendra_error *err) {
   if (!with_memberships) return DENDRA_OK;
-  // Some models have no memberships; find out before anything is written.
-  return dendra_memberships(p->job->model, p->answers, p->scores, 0, p->memberships, err);
+  return dendra_memberships(p->job->model, p->done.answers, p->done.scores, p->done.rows.count,
+                            p->done.memberships, err);
 }
 
-static void release(prediction *p) {
-  for (size_t i = 0; p->classes && i < p->job->info.classes; i++) free(p->classes[i].text);
-  free(p->classes);
-  free(p->answers);
-  free(p->scores);
-  free(p->memberships);
-}
-
-static void write_header(const cli_job *job) {
-  fputs("class,nearest,score", stdout);
-  for (size_t i = 0; (with_scores || with_memberships) && i < job->info.classes; i++) {
-    putchar(',');
-    cli_write_cell(stdout, "score:", dendra_model_class_name(job->model, i));
-  }
-  puts(with_explanations ? ",explanation" : "");
-}
-
-static void write_class(const csv_cell *name) {
-  for (size_t i = 0; i < name->size; i++) putchar_unlocked(name->text[i]);
-}
-
-// printf would take longer than classifying the row.
-static void write_score(int32_t score) {
-  char digits[sizeof "2147483648"];
-  size_t count = 0;
-  for (int64_t rest = llabs(score); rest || !count; rest /= 10) digits[count++] = '0' + rest % 10;
-  putchar_unlocked(',');
-  if (score < 0) putchar_unlocked('-');
-  while (count) putchar_unlocked(digits[--count]);
-}
-
-static void write_membership(double membership) {
-  if (membership == 0 || membership == 1) write_score((int32_t)membership);
-  else printf(",%.6g", membership);
-}
-
-static dendra_status write_row(const prediction *p, const dendra_rows *rows, size_t row,
-                               dendra_error *err) {
-  char *explanation = NULL;
-  if (with_explanations) TRY(dendra_explain(p->job->model, rows, row, &explanation, err));
-  dendra_answer answer = p->answers[row];
-  if (answer.accepted) write_class(&p->classes[answer.nearest]);
-  putchar_unlocked(',');
-  write_class(&p->classes[answer.nearest]);
-  write_score(answer.score);
-  size_t first = row * p->job->info.classes, end = first + p->job->info.classes;
-  for (size_t i = first; with_scores && i < end; i++) write_score(p->scores[i]);
-  for (size_t i = first; with_memberships && i < end; i++) write_membership(p->memberships[i]);
-  if (explanation) {
-    putchar(',');
-    cli_write_cell(stdout, "", explanation);
-    dendra_text_free(explanation);
-  }
-  putchar_unlocked('\n');
-  return DENDRA_OK;
-}
-
-static dendra_status write_rows(prediction *p, const dendra_rows *rows, size_t count,
-                                dendra_error *err) {
-  dendra_monitor monitor = cli_monitor(NULL);
-  if (with_memberships)
-    TRY(dendra_memberships(p->job->model, p->answers, p->scores, count, p->memberships, err));
-  for (size_t row = 0; row < count && !ferror_unlocked(stdout); row++) {
-    TRY(monitor_progress(&monitor, 0, err));
-    TRY(write_row(p, rows, row, err));
-  }
-  p->written += count;
-  return cli_flush(err);
+static dendra_status prepare(prediction *p, dendra_error *err) {
+  p->step = STEP_SCORES / p->job->info.classes;
+  if (with_explanations) p->step = MIN(p->step, STEP_EXPLANATIONS);
+  p->done.answers = calloc(p->step, sizeof *p->done.answers);
+  p->done.scores = calloc(STEP_SCORES, sizeof *p->done.scores);
+  p->done.memberships = calloc(STEP_SCORES, sizeof *p->done.memberships);
+  if (!p->done.answers || !p->done.scores || !p->done.memberships) return fail_memory(err);
+  TRY(find_memberships(p, err)); // some models have none; find out before anything is written
+  return lines_open(p->job, chosen_detail(), &p->writer, err);
 }
 
 // After a device fault, the rows that were answered are still written.
 static dendra_status answer_rows(prediction *p, const dendra_rows *rows, dendra_error *err) {
   dendra_error fault;
-  int32_t *scores = with_scores || with_memberships ? p->scores : NULL;
-  dendra_status status = dendra_classify(p->job->device, rows, p->answers, scores, &fault);
-  TRY(write_rows(p, rows, dendra_device_answered(p->job->device), err));
+  int32_t *scores = with_scores || with_memberships ? p->done.scores : NULL;
+  dendra_status status = dendra_classify(p->job->device, rows, p->done.answers, scores, &fault);
+  p->done.rows = rows_slice(rows, 0, dendra_device_answered(p->job->device));
+  TRY(find_memberships(p, err));
+  TRY(lines_write(p->writer, &p->done, err));
+  p->written += p->done.rows.count;
   if (status == DENDRA_OK) return status;
   return fail(err, status, "%s; %zu rows were answered and written", fault.message, p->written);
 }
@@ -134,7 +63,7 @@ static dendra_status answer_rows(prediction *p, const dendra_rows *rows, dendra_
 static dendra_status answer_table(prediction *p, dendra_error *err) {
   dendra_batch batch;
   TRY(dendra_reader_next(p->job->reader, &batch, err));
-  write_header(p->job);
+  lines_write_header(p->writer);
   while (batch.rows.count) {
     for (size_t first = 0; first < batch.rows.count; first += p->step) {
       dendra_rows rows = rows_slice(&batch.rows, first, MIN(p->step, batch.rows.count - first));
@@ -149,15 +78,16 @@ static dendra_status predict(const cli_job *job, dendra_error *err) {
   prediction p = {.job = job};
   dendra_status status = prepare(&p, err);
   if (status == DENDRA_OK) status = answer_table(&p, err);
-  release(&p);
+  lines_close(p.writer);
+  free(p.done.answers);
+  free(p.done.scores);
+  free(p.done.memberships);
   return status;
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {
   if (with_scores + with_memberships + with_explanations > 1)
     cli_usage_error("give only one of --scores, --fuzzy and --explain");
-  static char buffer[OUTPUT_BYTES];
-  setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
   return cli_run_job(operands, (dendra_table_options){0}, predict, err);
 }
 

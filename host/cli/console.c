@@ -1,4 +1,4 @@
-// Notes, the progress bar and signals.
+// Standard output, notes, the progress bar and signals.
 #include <errno.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -73,7 +73,21 @@ dendra_monitor cli_monitor(const char *activity) {
   return (dendra_monitor){on_progress, on_note, isatty(STDERR_FILENO) ? (void *)activity : NULL};
 }
 
-dendra_status cli_flush(dendra_error *err) {
-  if (fflush(stdout) == 0 && !ferror(stdout)) return DENDRA_OK;
+static dendra_status fail_writing(dendra_error *err) {
   return fail(err, DENDRA_EIO, "standard output: cannot write: %s", strerror(errno));
+}
+
+dendra_status cli_flush(dendra_error *err) {
+  return fflush(stdout) == 0 && !ferror(stdout) ? DENDRA_OK : fail_writing(err);
+}
+
+dendra_status cli_write(const char *bytes, size_t size, dendra_error *err) {
+  TRY(cli_flush(err));
+  for (size_t done = 0; done < size;) {
+    ssize_t count = write(STDOUT_FILENO, bytes + done, size - done);
+    if (count < 0) return fail_writing(err);
+    done += (size_t)count;
+    if (caught && done < size) return fail(err, DENDRA_ECANCELLED, "cancelled");
+  }
+  return DENDRA_OK;
 }

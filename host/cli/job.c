@@ -1,5 +1,6 @@
 // What predict, eval and bench open before they start, and close whatever happens.
 #include "cli.h"
+#include "support/parallel.h"
 
 static const char *device_name, *threads, *waveform;
 
@@ -28,9 +29,11 @@ static dendra_status open_job(cli_job *job, const char *model_path, const char *
 dendra_status cli_run_job(const char *const *operands, dendra_table_options table,
                           dendra_status (*work)(const cli_job *job, dendra_error *err),
                           dendra_error *err) {
-  table.threads = cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, 0);
+  table.threads = parallel_threads(cli_integer("--threads", threads, 0, DENDRA_MAX_THREADS, 0));
   table.monitor = cli_monitor(NULL);
-  cli_job job = {.data_path = operands[1], .device_name = device_name ? device_name : "cpu"};
+  cli_job job = {.data_path = operands[1],
+                 .device_name = device_name ? device_name : "cpu",
+                 .threads = table.threads};
   dendra_status status = open_job(&job, operands[0], operands[1], &table, err);
   if (status == DENDRA_OK) status = work(&job, err);
   dendra_device_close(job.device);

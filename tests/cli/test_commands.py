@@ -120,6 +120,15 @@ def test_predict_writes_the_best_score_and_the_memberships(dendra, model, table)
         assert all(0 <= float(soft[column]) <= 1 for column in columns)
 
 
+@pytest.mark.parametrize("detail", [(), ("--scores",), ("--fuzzy",), ("--explain",)])
+def test_threads_write_the_lines_in_order(dendra, model, table, tmp_path, detail):
+    names, rows = table.read_text().split("\n", 1)
+    (tmp_path / "long.csv").write_text(names + "\n" + rows * 500)
+    header, *lines = dendra("predict", model, table, *detail).stdout.splitlines()
+    written = dendra("predict", model, tmp_path / "long.csv", "--threads", 3, *detail).stdout
+    assert written.splitlines() == [header, *lines * 500]
+
+
 def test_predict_explains_each_row(dendra, model, table):
     rows = read_csv(dendra("predict", model, table, "--explain").stdout)
     assert len(rows) == 45
@@ -221,6 +230,15 @@ def test_ctrl_c_ends_a_wait_for_input(start, model, table):
     ask(process, table.read_text())
     process.send_signal(signal.SIGINT)
     assert process.wait(timeout=20) == -signal.SIGINT
+
+
+def test_a_signal_ends_a_wait_for_a_full_pipe(start, model, table, tmp_path):
+    names, rows = table.read_text().split("\n", 1)
+    (tmp_path / "long.csv").write_text(names + "\n" + rows * 1000)
+    process = start("predict", model, tmp_path / "long.csv", "--scores")
+    process.stdout.read(100)
+    process.terminate()
+    assert process.wait(timeout=20) == -signal.SIGTERM
 
 
 def test_ctrl_c_ends_training_and_leaves_no_file(start, table, tmp_path):

@@ -1,0 +1,162 @@
+#include "lines.h"
+
+#include <stdio_ext.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "support/parallel.h"
+
+enum { MOST_PARTS = 8 };
+// Rough costs in nanoseconds, which only decide how many threads start.
+enum { INTEGER_COST = 10, MEMBERSHIP_COST = 50, EXPLANATION_COST = 5000, THREAD_COST = 100000 };
+
+typedef struct {
+  char *text;
+  size_t size;
+} csv_cell;
+
+// One thread's share of a batch.
+typedef struct {
+  FILE *out; // writes to `lines`
+  csv_cell lines;
+  dendra_status status;
+  dendra_error why;
+} part;
+
+struct line_writer {
+  const cli_job *job;
+  line_detail detail;
+  dendra_monitor monitor;
+  csv_cell *classes;
+  const answered_rows *batch;
+  part parts[MOST_PARTS];
+  size_t part_count;
+};
+
+// ---- One line ----
+
+static void write_class(FILE *out, csv_cell name) {
+  for (size_t i = 0; i < name.size; i++) putc_unlocked(name.text[i], out);
+}
+
+// printf would take longer than classifying the row.
+static void write_score(FILE *out, int32_t score) {
+  char digits[sizeof "2147483648"];
+  size_t count = 0;
+  for (uint32_t rest = llabs(score); rest || !count; rest /= 10) digits[count++] = '0' + rest % 10;
+  putc_unlocked(',', out);
+  if (score < 0) putc_unlocked('-', out);
+  while (count) putc_unlocked(digits[--count], out);
+}
+
+static void write_membership(FILE *out, double membership) {
+  if (membership == 0 || membership == 1) write_score(out, (int32_t)membership);
+  else fprintf(out, ",%.6g", membership);
+}
+
+static dendra_status write_explanation(const line_writer *w, part *p, size_t row) {
+  char *explanation;
+  TRY(monitor_progress(&w->monitor, 0, &p->why));
+  TRY(dendra_explain(w->job->model, &w->batch->rows, row, &explanation, &p->why));
+  putc_unlocked(',', p->out);
+  cli_write_cell(p->out, "", explanation);
+  dendra_text_free(explanation);
+  return DENDRA_OK;
+}
+
+static dendra_status write_line(const line_writer *w, part *p, size_t row) {
+  FILE *out = p->out;
+  dendra_answer answer = w->batch->answers[row];
+  if (answer.accepted) write_class(out, w->classes[answer.nearest]);
+  putc_unlocked(',', out);
+  write_class(out, w->classes[answer.nearest]);
+  write_score(out, answer.score);
+  size_t first = row * w->job->info.classes, end = first + w->job->info.classes;
+  if (w->detail == DETAIL_SCORES)
+    for (size_t i = first; i < end; i++) write_score(out, w->batch->scores[i]);
+  if (w->detail == DETAIL_MEMBERSHIPS)
+    for (size_t i = first; i < end; i++) write_membership(out, w->batch->memberships[i]);
+  if (w->detail == DETAIL_EXPLANATION) TRY(write_explanation(w, p, row));
+  putc_unlocked('\n', out);
+  return DENDRA_OK;
+}
+
+// ---- A batch ----
+
+static bool write_part(void *context, unsigned worker, size_t index) {
+  (void)worker;
+  line_writer *w = context;
+  part *p = &w->parts[index];
+  size_t rows = w->batch->rows.count, end = rows * (index + 1) / w->part_count;
+  rewind(p->out);
+  p->status = DENDRA_OK;
+  for (size_t row = rows * index / w->part_count; row < end && !p->status; row++)
+    p->status = write_line(w, p, row);
+  if (fflush(p->out) != 0 || ferror(p->out)) p->status = fail_memory(&p->why);
+  return true;
+}
+
+static size_t line_cost(const line_writer *w) {
+  size_t classes = w->job->info.classes;
+  switch (w->detail) {
+  case DETAIL_SCORES: return classes * INTEGER_COST;
+  case DETAIL_MEMBERSHIPS: return classes * MEMBERSHIP_COST;
+  case DETAIL_EXPLANATION: return EXPLANATION_COST;
+  default: return 2 * (size_t)INTEGER_COST;
+  }
+}
+
+dendra_status lines_write(line_writer *writer, const answered_rows *batch, dendra_error *err) {
+  size_t worthwhile = howmany(batch->rows.count * line_cost(writer), THREAD_COST);
+  writer->batch = batch;
+  writer->part_count = MIN(worthwhile, MIN(writer->job->threads, MOST_PARTS));
+  parallel_for(writer->job->threads, writer->part_count, write_part, writer);
+  for (const part *p = writer->parts; p < writer->parts + writer->part_count; p++) {
+    if (p->status) return fail(err, p->status, "%s", p->why.message);
+    TRY(cli_write(p->lines.text, p->lines.size, err));
+  }
+  return DENDRA_OK;
+}
+
+void lines_write_header(const line_writer *writer) {
+  bool by_class = writer->detail == DETAIL_SCORES || writer->detail == DETAIL_MEMBERSHIPS;
+  fputs("class,nearest,score", stdout);
+  for (size_t i = 0; by_class && i < writer->job->info.classes; i++) {
+    putchar(',');
+    cli_write_cell(stdout, "score:", dendra_model_class_name(writer->job->model, i));
+  }
+  puts(writer->detail == DETAIL_EXPLANATION ? ",explanation" : "");
+}
+
+dendra_status lines_open(const cli_job *job, line_detail detail, line_writer **out,
+                         dendra_error *err) {
+  line_writer *w = *out = malloc(sizeof *w);
+  if (!w) return fail_memory(err);
+  *w = (line_writer){.job = job, .detail = detail, .monitor = cli_monitor(NULL)};
+  w->classes = calloc(job->info.classes, sizeof *w->classes);
+  if (!w->classes) return fail_memory(err);
+  for (size_t i = 0; i < job->info.classes; i++) {
+    FILE *cell = open_memstream(&w->classes[i].text, &w->classes[i].size);
+    if (!cell) return fail_memory(err);
+    cli_write_cell(cell, "", dendra_model_class_name(job->model, i));
+    if (fclose(cell) != 0) return fail_memory(err);
+  }
+  for (part *p = w->parts; p < w->parts + MOST_PARTS; p++) {
+    p->out = open_memstream(&p->lines.text, &p->lines.size);
+    if (!p->out) return fail_memory(err);
+    __fsetlocking(p->out, FSETLOCKING_BYCALLER);
+  }
+  return DENDRA_OK;
+}
+
+void lines_close(line_writer *writer) {
+  if (!writer) return;
+  for (part *p = writer->parts; p < writer->parts + MOST_PARTS && p->out; p++) {
+    fclose(p->out);
+    free(p->lines.text);
+  }
+  for (size_t i = 0; writer->classes && i < writer->job->info.classes; i++)
+    free(writer->classes[i].text);
+  free(writer->classes);
+  free(writer);
+}
