@@ -32,8 +32,7 @@ typedef struct {
 struct usb_stream {
   struct ftdi_context *ftdi;
   slot_queue reads, writes;
-  size_t delivered; // of the payload in the next read slot
-  int failure;      // the libusb error that ended the line
+  int failure; // the libusb error that ended the line
 };
 
 // The raw clock, which no thread can sleep on, is the one that scripts/virtual-board supplies.
@@ -74,14 +73,10 @@ static void submit_next(usb_stream *stream, slot_queue *queue, int endpoint, siz
 static void receive(usb_stream *stream, transport_traffic *traffic) {
   slot *read;
   for (unsigned i = 0; i < QUEUE_SLOTS && (read = next_slot(stream, &stream->reads)); i++) {
-    size_t payload = MAX(read->transfer->actual_length - STATUS_BYTES, 0);
-    size_t size = MIN(payload - stream->delivered, traffic->in_room - traffic->received);
-    if (size)
-      memcpy(traffic->in + traffic->received, read->bytes + STATUS_BYTES + stream->delivered, size);
+    size_t size = MAX(read->transfer->actual_length - STATUS_BYTES, 0);
+    if (size > traffic->in_room - traffic->received) return;
+    memcpy(traffic->in + traffic->received, read->bytes + STATUS_BYTES, size);
     traffic->received += size;
-    stream->delivered += size;
-    if (stream->delivered < payload) return;
-    stream->delivered = 0;
     // libftdi names the endpoints from the chip's side.
     submit_next(stream, &stream->reads, stream->ftdi->out_ep, stream->ftdi->max_packet_size);
   }

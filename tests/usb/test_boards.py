@@ -49,9 +49,11 @@ def test_each_board_keeps_its_line_full(design, job, tmp_path):
     work = job(rows, model=model_for(design))
     command = [DENDRA, "bench", work.model, work.table, "--device", "ftdi", "--json"]
     outcome = on_board(tmp_path, design, (), *command)
-    rate = json.loads(outcome.stdout)["rows_per_second"]
+    figures = json.loads(outcome.stdout)
+    rate = figures["rows_per_second"]
     print(f"{design}: {rate:,.0f} rows/s in simulated time")
     assert least <= rate < 1.5 * least
+    assert figures["row_seconds"] < 1.5e-3, "a lone row must not wait for the 2 ms latency timer"
 
 
 @pytest.mark.parametrize("board", CHIPS)
