@@ -2,10 +2,11 @@
 #include <float.h>
 #include <math.h>
 
-#include "cpu/encoder.h"
+#include "cpu/encoder_simd.h"
 #include "cpu/layout.h"
 #include "model/reference.h"
 #include "support/random_model.h"
+#include "support/rows.h"
 
 Test(cpu, random_models_give_the_reference_bits) {
   static const size_t batches[] = {0, 1, 2, 31, 255, 256, 257, 700};
@@ -104,30 +105,56 @@ Test(cpu, the_baseline_kernels_give_the_reference_bits) {
   }
 }
 
-Test(cpu, values_on_and_beside_each_cut_get_the_reference_code) {
-  enum { PROBES = 5, SPECIALS = 7, COUNT = PROBES * CODE_MAX + SPECIALS };
-  for (uint64_t seed = 0; seed < 12; seed++) {
-    random_source random = {seed};
-    dendra_model *model = random_features(&random, 1);
-    model_feature *feature = model->features;
-    double scale = (double[]){1, 1e-44, 1e37, 1e300}[seed % 4];
-    double doubles[COUNT] = {NAN, INFINITY, -INFINITY, -0.0, DBL_MAX, FLT_MAX, -FLT_MAX};
-    for (size_t i = 0; i < feature->cut_count; i++) {
-      double cut = feature->cuts[i] *= scale, *probe = &doubles[SPECIALS + PROBES * i];
-      probe[0] = cut, probe[1] = nextafter(cut, INFINITY), probe[2] = nextafter(cut, -INFINITY);
-      probe[3] = nextafterf((float)cut, INFINITY), probe[4] = nextafterf((float)cut, -INFINITY);
+// Values on and beside each cut, then those at the ends of the number line.
+enum { PROBES = 5, SPECIALS = 7, PROBED_ROWS = PROBES * CODE_MAX + SPECIALS, PROBED_FEATURES = 6 };
+static double probe(const model_feature *feature, size_t index) {
+  static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0, DBL_MAX, FLT_MAX, -FLT_MAX};
+  if (index / PROBES >= feature->cut_count) return specials[index % SPECIALS];
+  double cut = feature->cuts[index / PROBES];
+  return (double[]){cut, nextafter(cut, INFINITY), nextafter(cut, -INFINITY),
+                    nextafterf((float)cut, INFINITY),
+                    nextafterf((float)cut, -INFINITY)}[index % PROBES];
+}
+
+// In long runs and row by row, on this processor and on the baseline.
+static void expect_codes(const dendra_model *model, dendra_rows rows) {
+  static uint8_t codes[3][PROBED_ROWS][PROBED_FEATURES];
+  encoder *coder;
+  REQUIRE_OK(encoder_create(model, &coder, &err));
+  REQUIRE_OK(dendra_encode(model, &rows, **codes, &err));
+  rows = rows_slice(&rows, 0, rows.count);
+  encode_cells_baseline(coder, &rows, *codes[1], PROBED_FEATURES, 1);
+  for (size_t row = 0; row < rows.count; row++) {
+    dendra_rows one = rows_slice(&rows, row, 1);
+    encoder_rows(coder, &one, codes[2][row], 0);
+    for (size_t f = 0; f < rows.columns; f++) {
+      uint8_t wanted = reference_code(&model->features[f], rows_value(&one, 0, f));
+      for (size_t way = 0; way < 3; way++)
+        if (codes[way][row][f] != wanted)
+          cr_assert_fail("way %zu, value %a", way, rows_value(&one, 0, f));
     }
-    float floats[COUNT];
-    for (size_t i = 0; i < COUNT; i++) floats[i] = (float)doubles[i];
-    uint8_t codes[2][COUNT];
-    REQUIRE_OK(dendra_encode(model, &(dendra_rows){doubles, DENDRA_DOUBLES, COUNT, 1, 0, 0},
-                             codes[0], &err));
-    REQUIRE_OK(dendra_encode(model, &(dendra_rows){floats, DENDRA_FLOATS, COUNT, 1, 0, 0}, codes[1],
-                             &err));
-    for (size_t i = 0; i < COUNT; i++)
-      if (codes[0][i] != reference_code(feature, doubles[i]) ||
-          codes[1][i] != reference_code(feature, floats[i]))
-        cr_assert_fail("seed %zu, value %a", (size_t)seed, doubles[i]);
+  }
+  encoder_free(coder);
+}
+
+Test(cpu, values_on_and_beside_each_cut_get_the_reference_code) {
+  // The last two have no repeated cuts; in the very last, several lie within one float.
+  static const double scales[PROBED_FEATURES] = {1, 1e-44, 1e37, 1e300, 1, 1e-8};
+  static double doubles[PROBED_ROWS][PROBED_FEATURES];
+  static float floats[PROBED_ROWS][PROBED_FEATURES];
+  for (uint64_t seed = 0; seed < 6; seed++) {
+    dendra_model *model = random_features(&(random_source){seed}, PROBED_FEATURES);
+    for (size_t f = 0; f < PROBED_FEATURES; f++) {
+      model_feature *feature = &model->features[f];
+      size_t kind = (f + seed) % PROBED_FEATURES;
+      for (size_t i = 0; i < feature->cut_count; i++)
+        feature->cuts[i] = kind < 4 ? feature->cuts[i] * scales[kind]
+                                    : 1 + (feature->cuts[i] + (double)i) * scales[kind];
+      for (size_t row = 0; row < PROBED_ROWS; row++)
+        floats[row][f] = (float)(doubles[row][f] = probe(feature, (row + 99 * f) % PROBED_ROWS));
+    }
+    expect_codes(model, (dendra_rows){doubles, DENDRA_DOUBLES, PROBED_ROWS, PROBED_FEATURES, 0, 0});
+    expect_codes(model, (dendra_rows){floats, DENDRA_FLOATS, PROBED_ROWS, PROBED_FEATURES, 0, 0});
     dendra_model_free(model);
   }
 }

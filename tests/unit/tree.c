@@ -1,10 +1,10 @@
 // The trees' arithmetic, and each device against it.
-#include "tree/tree.h"
-
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "cpu/layout.h"
 #include "fpga/engine.h"
+#include "model/tree_reference.h"
 #include "support/random_trees.h"
 #include "tree/forest.h"
 #include "tree/schedule.h"
@@ -74,21 +74,28 @@ Test(tree, quantised_nodes_follow_their_floats_at_any_steepness) {
   }
 }
 
-Test(tree, both_vector_kernels_match_the_reference) {
-  _Alignas(TILE_ALIGNMENT) tile_codes codes[7];
-  _Alignas(TILE_ALIGNMENT) tile_totals picked, baseline;
+// What a processor without AVX2, or an Arm one, runs.
+Test(tree, the_baseline_kernels_match_the_reference) {
+  enum { FEATURES = 7 };
+  _Alignas(TILE_ALIGNMENT) tile_codes codes[FEATURES];
+  _Alignas(TILE_ALIGNMENT) tile_totals from_tile;
   for (uint64_t seed = 0; seed < 20; seed++) {
     random_source random = {seed};
-    dendra_model *model = random_trees(&random, (tree_sizes){7, 1, 90});
+    dendra_model *model = random_trees(&random, (tree_sizes){FEATURES, 1, 90});
     size_t count = 1 + random_below(&random, TILE_ROWS);
     const uint8_t *rows = random_codes(&random, model, TILE_ROWS).data;
-    for (size_t i = 0; i < sizeof codes; i++) codes[i % 7][i / 7] = rows[i];
-    SIMD_PICK(tree_tile)(model, model->neurons, codes, count, picked);
-    tree_tile_baseline(model, model->neurons, codes, count, baseline);
+    for (size_t i = 0; i < sizeof codes; i++) codes[i % FEATURES][i / FEATURES] = rows[i];
+    tree_tile_baseline(model, model->neurons, codes, count, from_tile);
+    tree_program lone;
+    REQUIRE_OK(tree_program_build(model, &lone, &err));
+    int16_t *room = calloc(tree_program_room(&lone), sizeof *room);
     for (size_t row = 0; row < count; row++) {
-      int32_t wanted = tree_reference(model, model->neurons, rows + 7 * row);
-      cr_assert(picked[row] == wanted && baseline[row] == wanted, "seed %d", (int)seed);
+      int32_t wanted = tree_reference(model, model->neurons, rows + FEATURES * row), from_row;
+      score_tree_row_baseline(&lone, rows + FEATURES * row, room, &from_row);
+      if (from_tile[row] != wanted || from_row != wanted) cr_assert_fail("seed %d", (int)seed);
     }
+    free(room);
+    tree_program_release(&lone);
     free((void *)rows);
     dendra_model_free(model);
   }
@@ -102,6 +109,15 @@ static void expect_device(const char *name, uint64_t stall_seed, tree_sizes size
 }
 
 Test(tree, cpu_matches_the_reference) { expect_device("cpu", 0, (tree_sizes){40, 5, 90}, 20); }
+
+Test(tree, cpu_matches_it_on_lone_rows) {
+  dendra_device *device = open_device("cpu", NULL);
+  for (uint64_t seed = 0; seed < 60; seed++)
+    expect_random_trees(device, (tree_sizes){40, 1 + seed % 20, 90}, seed % 9 ? 1 : TILE_ROWS + 1,
+                        seed);
+  dendra_device_close(device);
+}
+
 Test(tree, sim_matches_the_reference) {
   expect_device("sim:sim-tree", 0, (tree_sizes){40, 5, 90}, 10);
 }

@@ -13,11 +13,13 @@
 
 // Rough costs in processor cycles. They only choose among ways that give the same bits.
 enum {
-  TILE_CYCLES_A_PAIR = 10,
-  TILE_CYCLES_A_NODE = 400,
+  TILE_CYCLES_A_PAIR = 9,
+  TILE_CYCLES_A_NODE = 180,
   TILE_CYCLES_A_FEATURE = 1000,
+  SHORT_TILE_CYCLES_A_NODE = 30, // trees skip the rows that a tile lacks
   ROW_CYCLES_A_STEP = 3,
-  CYCLES_A_TASK = 400000 // repays the start of a thread
+  ROW_CYCLES_A_BLOCK = 45, // of nodes
+  CYCLES_A_TASK = 400000   // repays the start of a thread
 };
 
 typedef struct {
@@ -25,9 +27,12 @@ typedef struct {
   encoder *coder;
   tile_program tiles;
   row_program lone;
+  tree_program lone_trees;
   size_t fewest_for_tile, task_rows;
-  tile_codes *codes; // a tile for each thread
-  int32_t *scores;   // room for every class, for each thread
+  // Each thread has its share of these.
+  tile_codes *codes;
+  int32_t *scores;
+  int16_t *tree_room;
 } cpu_program;
 
 typedef struct {
@@ -41,9 +46,23 @@ static void release(void *opaque) {
   encoder_free(program->coder);
   tile_program_release(&program->tiles);
   row_program_release(&program->lone);
+  tree_program_release(&program->lone_trees);
+  free(program->tree_room);
   free(program->codes);
   free(program->scores);
   free(program);
+}
+
+static void weigh_costs(cpu_program *program) {
+  const dendra_model *model = program->model;
+  size_t pair_cycles = model->pair_count * TILE_CYCLES_A_PAIR;
+  size_t short_tile_cycles = pair_cycles + model->node_count * SHORT_TILE_CYCLES_A_NODE;
+  size_t row_cycles = program->lone.step_count * ROW_CYCLES_A_STEP +
+                      program->lone_trees.block_count * ROW_CYCLES_A_BLOCK;
+  program->fewest_for_tile = short_tile_cycles / (row_cycles + 1) + 2;
+  size_t tile_cycles = pair_cycles + model->node_count * TILE_CYCLES_A_NODE +
+                       model->feature_count * TILE_CYCLES_A_FEATURE;
+  program->task_rows = TILE_ROWS * howmany(CYCLES_A_TASK, tile_cycles);
 }
 
 static dendra_status build(cpu_program *program, size_t threads, dendra_error *err) {
@@ -51,18 +70,15 @@ static dendra_status build(cpu_program *program, size_t threads, dendra_error *e
   TRY(encoder_create(model, &program->coder, err));
   TRY(tile_program_build(model, &program->tiles, err));
   TRY(row_program_build(model, &program->lone, err));
+  TRY(tree_program_build(model, &program->lone_trees, err));
   size_t code_bytes = threads * tile_lines(model) * sizeof *program->codes;
   program->codes = aligned_alloc(TILE_ALIGNMENT, code_bytes);
   program->scores = calloc(threads * model->class_count, sizeof *program->scores);
-  if (!program->codes || !program->scores) return fail_memory(err);
+  program->tree_room =
+      calloc(threads * tree_program_room(&program->lone_trees), sizeof *program->tree_room);
+  if (!program->codes || !program->scores || !program->tree_room) return fail_memory(err);
   memset(program->codes, 0, code_bytes);
-
-  size_t pair_cycles = model->pair_count * TILE_CYCLES_A_PAIR;
-  if (model->engine == DENDRA_ENGINE_ARRAY)
-    program->fewest_for_tile = pair_cycles / (program->lone.step_count * ROW_CYCLES_A_STEP + 1) + 2;
-  size_t tile_cycles = pair_cycles + model->node_count * TILE_CYCLES_A_NODE +
-                       model->feature_count * TILE_CYCLES_A_FEATURE;
-  program->task_rows = TILE_ROWS * howmany(CYCLES_A_TASK, tile_cycles);
+  weigh_costs(program);
   return DENDRA_OK;
 }
 
@@ -91,7 +107,9 @@ static void classify_row(const cpu_program *program, unsigned worker, const back
                                 : program->scores + worker * model->class_count;
   dendra_rows one = rows_slice(&job->rows, row, 1);
   encoder_rows(program->coder, &one, inputs, 0);
-  SIMD_PICK(score_row)(&program->lone, inputs, scores);
+  int16_t *tree_room = program->tree_room + worker * tree_program_room(&program->lone_trees);
+  if (model->engine == DENDRA_ENGINE_ARRAY) SIMD_PICK(score_row)(&program->lone, inputs, scores);
+  else SIMD_PICK(score_tree_row)(&program->lone_trees, inputs, tree_room, scores);
   job->answers[row] = reference_answer(model, scores);
   job->answers[row].accepted &= reference_guard(model, inputs);
 }

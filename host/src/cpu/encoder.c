@@ -11,18 +11,19 @@
 static size_t place_pivots(feature_search *search, size_t node, size_t group) {
   if (node >= GROUPS) return group;
   group = place_pivots(search, 2 * node, group);
-  search->pivots[node] = search->groups[group][GROUP_CUTS - 1];
+  search->pivots[node] = (float)search->doubles[(group + 1) * GROUP_CUTS - 1];
   return place_pivots(search, 2 * node + 1, group + 1);
 }
 
 static void build_search(const model_feature *feature, feature_search *search) {
-  search->edges[0] = -INFINITY;
   for (size_t i = 0; i <= CODE_MAX; i++) {
-    double cut = search->edges[i + 1] = i < feature->cut_count ? feature->cuts[i] : NAN;
+    double cut = search->doubles[i] = i < feature->cut_count ? feature->cuts[i] : NAN;
     float nearest = (float)cut;
-    search->groups[i / GROUP_CUTS][i % GROUP_CUTS] =
-        nearest < cut ? nextafterf(nearest, INFINITY) : nearest;
+    search->floats[i] = nearest < cut ? nextafterf(nearest, INFINITY) : nearest;
   }
+  search->crowded = false;
+  for (size_t i = GROUP_CUTS; i < feature->cut_count; i += GROUP_CUTS)
+    search->crowded |= (float)feature->cuts[i - 1] == (float)feature->cuts[i];
   search->pivots[0] = NAN;
   place_pivots(search, 1, 0);
 }

@@ -11,158 +11,209 @@ typedef simde__m256i vector;
 enum {
   WIDTH = sizeof(vector) / sizeof(float),
   RUN = 64, // rows that share the cache, and the page table's cache, with one feature's cuts
-  SQUARE = sizeof(simde__m128i)
+  BAND = 4, // features that are read together
+  SQUARE = sizeof(simde__m128i),
+  CACHE_LINE = 64
 };
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared
-#define EACH_ROW(i) _Pragma("GCC unroll 8") for (ptrdiff_t i = 0; i < RUN; i++)
 
-// -1 for each cut at or below its key, and 0 for the others.
-static inline vector reaches(simde__m256 keys, simde__m256 cuts) {
-  return simde_mm256_castps_si256(simde_mm256_cmp_ps(keys, cuts, SIMDE_CMP_GE_OQ));
+// Comparisons give -1 in a lane where they hold, and 0 in the others.
+static inline vector passes(simde__m256 keys, simde__m256 pivots) {
+  return simde_mm256_castps_si256(simde_mm256_cmp_ps(keys, pivots, SIMDE_CMP_GT_OQ));
 }
 
-static inline vector key_reaches(float key, const float *cuts) {
-  return reaches(simde_mm256_set1_ps(key), simde_mm256_load_ps(cuts));
+static inline vector float_reaches(float value, const float *cuts) {
+  return simde_mm256_castps_si256(
+      simde_mm256_cmp_ps(simde_mm256_set1_ps(value), simde_mm256_load_ps(cuts), SIMDE_CMP_GE_OQ));
 }
 
-// Four comparisons, narrowed to a byte a cut.
-static inline vector narrow(vector a, vector b, vector c, vector d) {
-  return simde_mm256_packs_epi16(simde_mm256_packs_epi32(a, b), simde_mm256_packs_epi32(c, d));
+static inline vector double_reaches(double value, const double *cuts) {
+  vector halves[2];
+  for (size_t i = 0; i < 2; i++)
+    halves[i] = simde_mm256_castpd_si256(simde_mm256_cmp_pd(
+        simde_mm256_set1_pd(value), simde_mm256_load_pd(cuts + i * WIDTH / 2), SIMDE_CMP_GE_OQ));
+  return simde_mm256_blend_epi32(halves[0], halves[1], 0xAA);
 }
 
-static inline int32_t search_one(const feature_search *search, float key) {
-  const float *pivots = search->pivots;
-  vector passed =
-      narrow(key_reaches(key, pivots), key_reaches(key, pivots + WIDTH),
-             key_reaches(key, pivots + 2 * WIDTH), key_reaches(key, pivots + 3 * WIDTH));
-  int32_t group = __builtin_popcount((unsigned)simde_mm256_movemask_epi8(passed));
-  int within =
-      simde_mm256_movemask_ps(simde_mm256_castsi256_ps(key_reaches(key, search->groups[group])));
-  return group * GROUP_CUTS + __builtin_popcount((unsigned)within);
+// Four comparisons, narrowed to a byte a lane.
+static inline vector narrow(const vector *four) {
+  return simde_mm256_packs_epi16(simde_mm256_packs_epi32(four[0], four[1]),
+                                 simde_mm256_packs_epi32(four[2], four[3]));
 }
 
-static inline simde__m256 pick(const float *eight, vector nodes) {
-  return simde_mm256_permutevar8x32_ps(simde_mm256_load_ps(eight), nodes);
+static inline unsigned lane_bits(vector lanes) {
+  return (unsigned)simde_mm256_movemask_ps(simde_mm256_castsi256_ps(lanes));
 }
 
+static inline uint8_t encode_value(const encoder *coder, size_t f, double value) {
+  const model_feature *feature = &coder->model->features[f];
+  const feature_search *search = &coder->searches[f];
+  vector passed[GROUPS / WIDTH];
+  for (size_t i = 0; i < GROUPS / WIDTH; i++)
+    passed[i] =
+        passes(simde_mm256_set1_ps((float)value), simde_mm256_load_ps(search->pivots + i * WIDTH));
+  int before = GROUP_CUTS * __builtin_popcount((unsigned)simde_mm256_movemask_epi8(narrow(passed)));
+  int within = __builtin_popcount(lane_bits(double_reaches(value, search->doubles + before)));
+  if (isnan(value) || (search->crowded && within == GROUP_CUTS))
+    return reference_code(feature, value);
+  return (uint8_t)(feature->first_code + before + within);
+}
+
+static inline simde__m256 pivots_at(const feature_search *search, int level, vector nodes) {
+  const float *first = search->pivots + (1 << level);
+  if (level == 0) return simde_mm256_set1_ps(*first);
+  if (1 << level < WIDTH) { // a shuffle within halves is faster
+    simde__m128 four = simde_mm_load_ps(level == 1 ? search->pivots : first);
+    return simde_mm256_permutevar_ps(simde_mm256_set_m128(four, four), nodes);
+  }
+  simde__m256 pivots = simde_mm256_permutevar8x32_ps(simde_mm256_load_ps(first), nodes);
+  if (1 << level == WIDTH) return pivots;
+  // The last level fills two vectors, and bit 3 of the node tells which.
+  return simde_mm256_blendv_ps(
+      pivots, simde_mm256_permutevar8x32_ps(simde_mm256_load_ps(first + WIDTH), nodes),
+      simde_mm256_castsi256_ps(simde_mm256_slli_epi32(nodes, 31 - 3)));
+}
+
+// Counts the cuts before each key's group.
 static inline vector find_groups(const feature_search *search, simde__m256 keys) {
-  const float *pivots = search->pivots;
   vector nodes = simde_mm256_set1_epi32(1);
 #pragma GCC unroll 5
-  for (int level = 0; level < GROUP_LEVELS; level++) {
-    simde__m256 cuts = pick(pivots + (1 << level) / WIDTH * WIDTH, nodes);
-    if (1 << level > WIDTH) // the last level fills two vectors; bit 3 of the node tells which
-      cuts = simde_mm256_blendv_ps(cuts, pick(pivots + 3 * WIDTH, nodes),
-                                   simde_mm256_castsi256_ps(simde_mm256_slli_epi32(nodes, 31 - 3)));
-    nodes = simde_mm256_sub_epi32(simde_mm256_add_epi32(nodes, nodes), reaches(keys, cuts));
-  }
-  return simde_mm256_sub_epi32(nodes, simde_mm256_set1_epi32(GROUPS));
+  for (int level = 0; level < GROUP_LEVELS; level++)
+    nodes = simde_mm256_sub_epi32(simde_mm256_add_epi32(nodes, nodes),
+                                  passes(keys, pivots_at(search, level, nodes)));
+  return simde_mm256_slli_epi32(simde_mm256_sub_epi32(nodes, simde_mm256_set1_epi32(GROUPS)),
+                                __builtin_ctz(GROUP_CUTS));
 }
 
-static inline vector compare_four(const feature_search *search, const float *keys,
-                                  const int32_t *groups) {
-  return narrow(key_reaches(keys[0], search->groups[groups[0]]),
-                key_reaches(keys[1], search->groups[groups[1]]),
-                key_reaches(keys[2], search->groups[groups[2]]),
-                key_reaches(keys[3], search->groups[groups[3]]));
+// Counts the cuts of its own group that each of eight values reaches.
+SIMD_INLINE vector count_within(const feature_search *search, const dendra_rows *column,
+                                size_t first, const float *keys, const int32_t *before) {
+  vector reached[WIDTH];
+  for (size_t i = 0, row = first; i < WIDTH; i++, row++)
+    reached[i] = column->format == DENDRA_FLOATS
+                     ? float_reaches(keys[row], search->floats + before[row])
+                     : double_reaches(rows_value(column, row, 0), search->doubles + before[row]);
+  // Each value's eight comparisons lie in both halves of a vector.
+  vector low = narrow(reached), high = narrow(reached + WIDTH / 2);
+  vector bytes = simde_mm256_add_epi8(simde_mm256_blend_epi32(low, high, 0xF0),
+                                      simde_mm256_permute2x128_si256(low, high, 0x21));
+  return simde_mm256_madd_epi16(simde_mm256_maddubs_epi16(simde_mm256_set1_epi8(1), bytes),
+                                simde_mm256_set1_epi16(-1));
 }
 
-// Counts the cuts that each key reaches. Each step has a loop of its own, since the processor
-// overlaps short chains of dependent instructions far better than long ones.
-static inline void search_run(const feature_search *search, const float *keys, int32_t *reached) {
+// Encodes RUN rows of one feature. Each step has a loop of its own, since the processor overlaps
+// short chains of dependent instructions far better than long ones.
+SIMD_INLINE void encode_run(const encoder *coder, size_t f, const dendra_rows column,
+                            const float *keys, uint8_t *restrict codes, size_t row_step) {
+  const feature_search *search = &coder->searches[f];
+  alignas(vector) int32_t before[RUN], within[RUN], found[RUN];
   for (size_t i = 0; i < RUN; i += WIDTH)
-    simde_mm256_storeu_si256(reached + i, find_groups(search, simde_mm256_loadu_ps(keys + i)));
-  for (size_t i = 0; i < RUN; i += WIDTH) {
-    vector first = compare_four(search, keys + i, reached + i);
-    vector second = compare_four(search, keys + i + WIDTH / 2, reached + i + WIDTH / 2);
-    // Each key's eight comparisons lie in both halves of a vector.
-    vector bytes = simde_mm256_add_epi8(simde_mm256_permute2x128_si256(first, second, 0x20),
-                                        simde_mm256_permute2x128_si256(first, second, 0x31));
-    vector within = simde_mm256_madd_epi16(
-        simde_mm256_maddubs_epi16(simde_mm256_set1_epi8(1), bytes), simde_mm256_set1_epi16(-1));
-    vector before =
-        simde_mm256_slli_epi32(simde_mm256_loadu_si256(reached + i), __builtin_ctz(GROUP_CUTS));
-    simde_mm256_storeu_si256(reached + i, simde_mm256_add_epi32(before, within));
-  }
-}
-
-// A double is searched for as its nearest float, which now and then lies across a cut.
-static inline uint8_t checked_code(const model_feature *feature, const feature_search *search,
-                                   double value, int32_t reached) {
-  bool right = search->edges[reached] <= value && !(search->edges[reached + 1] <= value);
-  return __builtin_expect(right, true) ? (uint8_t)(feature->first_code + reached)
-                                       : reference_code(feature, value);
-}
-
-// Encodes the first RUN rows of one feature.
-static inline void encode_run(const encoder *coder, const dendra_rows rows, size_t f,
-                              uint8_t *restrict codes, size_t row_step) {
+    simde_mm256_storeu_si256(before + i, find_groups(search, simde_mm256_load_ps(keys + i)));
+  for (size_t i = 0; i < RUN; i += WIDTH)
+    simde_mm256_storeu_si256(within + i, count_within(search, &column, i, keys, before));
   const model_feature *feature = &coder->model->features[f];
-  const char *cells = rows_cell(&rows, 0, f);
-  float keys[RUN];
-  double values[RUN];
-  int64_t rounded = false;
-  if (rows.format == DENDRA_FLOATS) {
-    EACH_ROW(i) keys[i] = *(const float *)(cells + i * rows.row_stride);
-  } else {
-    EACH_ROW(i) values[i] = *(const double *)(cells + i * rows.row_stride);
-    for (size_t i = 0; i < RUN; i++) keys[i] = (float)values[i];
-    for (size_t i = 0; i < RUN; i++) rounded |= keys[i] != values[i] ? -1 : 0;
-  }
-  int32_t reached[RUN];
-  search_run(&coder->searches[f], keys, reached);
-  if (rounded) {
-    EACH_ROW(i)
-    codes[i * row_step] = checked_code(feature, &coder->searches[f], values[i], reached[i]);
-    return;
-  }
   int32_t first_code = feature->first_code, missing_code = feature->missing_code;
   for (size_t i = 0; i < RUN; i++)
-    reached[i] = isnan(keys[i]) ? missing_code : first_code + reached[i];
-  for (size_t i = 0; i < RUN; i++) codes[i * row_step] = (uint8_t)reached[i];
+    found[i] = isnan(keys[i]) ? missing_code : first_code + before[i] + within[i];
+  for (size_t i = 0; i < RUN; i++) codes[i * row_step] = (uint8_t)found[i];
+  for (size_t i = 0; search->crowded && i < RUN; i++)
+    if (within[i] == GROUP_CUTS)
+      codes[i * row_step] = reference_code(feature, rows_value(&column, i, 0));
 }
 
-static void encode_row(const encoder *coder, const dendra_rows rows, size_t row,
-                       uint8_t *restrict codes, size_t feature_step) {
-  for (size_t f = 0; f < rows.columns; f++) {
-    const model_feature *feature = &coder->model->features[f];
-    const feature_search *search = &coder->searches[f];
-    double value = rows_value(&rows, row, f);
-    int32_t reached = search_one(search, (float)value);
-    codes[f * feature_step] = (float)value == value ? (uint8_t)(feature->first_code + reached)
-                                                    : checked_code(feature, search, value, reached);
+SIMD_INLINE simde__m128 band_keys(const dendra_rows *band, size_t row) {
+  const void *cells = rows_cell(band, row, 0);
+  if (band->format == DENDRA_FLOATS) return simde_mm_loadu_ps(cells);
+  return simde_mm256_cvtpd_ps(simde_mm256_loadu_pd(cells));
+}
+
+// Two perfect shuffles turn the square in each half of the vectors about its diagonal.
+SIMD_INLINE void transpose_band(const dendra_rows *band, size_t row, float keys[BAND][RUN]) {
+  simde__m256 lines[BAND];
+  for (size_t i = 0; i < BAND; i++)
+    lines[i] = simde_mm256_set_m128(band_keys(band, row + BAND + i), band_keys(band, row + i));
+  for (size_t round = 0; round < 2; round++) {
+    simde__m256 a = lines[0], b = lines[1], c = lines[2], d = lines[3];
+    lines[0] = simde_mm256_unpacklo_ps(a, c), lines[1] = simde_mm256_unpackhi_ps(a, c);
+    lines[2] = simde_mm256_unpacklo_ps(b, d), lines[3] = simde_mm256_unpackhi_ps(b, d);
   }
+  for (size_t f = 0; f < BAND; f++) simde_mm256_store_ps(keys[f] + row, lines[f]);
 }
 
-// Four perfect shuffles turn a square of 16 bytes a side about its diagonal.
-static void transpose_square(const uint8_t *from, ptrdiff_t from_step, uint8_t *to,
-                             size_t to_step) {
-  simde__m128i lines[2][SQUARE];
-  for (int i = 0; i < SQUARE; i++) lines[0][i] = simde_mm_loadu_si128(from + i * from_step);
-#pragma GCC unroll 4
-  for (size_t round = 0; round < 4; round++) {
-    simde__m128i *old = lines[round % 2], *next = lines[!(round % 2)];
-    for (size_t i = 0; i < SQUARE / 2; i++) {
-      next[2 * i] = simde_mm_unpacklo_epi8(old[i], old[i + SQUARE / 2]);
-      next[2 * i + 1] = simde_mm_unpackhi_epi8(old[i], old[i + SQUARE / 2]);
+// Gives the values of up to BAND features as their nearest floats, feature by feature.
+SIMD_INLINE void read_keys(const dendra_rows *band, float keys[BAND][RUN]) {
+  if (band->columns == BAND && band->column_stride == (ptrdiff_t)format_size(band->format)) {
+    for (size_t row = 0; row < RUN; row += WIDTH) transpose_band(band, row, keys);
+    return;
+  }
+  for (size_t f = 0; f < band->columns; f++)
+#pragma GCC unroll 8
+    for (size_t row = 0; row < RUN; row++) keys[f][row] = (float)rows_value(band, row, f);
+}
+
+// The processor does not foresee a walk across a table's grain. So with each feature, this fetches
+// one feature's share of the next run, in the order of memory.
+SIMD_INLINE void fetch_ahead(const dendra_rows *run, size_t f) {
+  size_t share = run->row_stride > run->column_stride ? f * RUN : f;
+  uintptr_t next = (uintptr_t)run->data + RUN * run->row_stride + share * run->column_stride;
+  for (size_t byte = 0; byte < RUN * format_size(run->format); byte += CACHE_LINE)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the table
+    __builtin_prefetch((const void *)(next + byte), 0, 1);
+}
+
+SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, dendra_format format,
+                             uint8_t *codes, size_t row_step, size_t feature_step) {
+  for (size_t row = 0; row + RUN <= rows->count; row += RUN, codes += RUN * row_step) {
+    dendra_rows run = rows_slice(rows, row, RUN), band = run;
+    run.format = band.format = format;
+    alignas(vector) float keys[BAND][RUN];
+    for (size_t f = 0; f < run.columns; f++) {
+      band.data = rows_cell(&run, 0, f);
+      band.columns = MIN(BAND, run.columns - f);
+      if (f % BAND == 0) read_keys(&band, keys);
+      fetch_ahead(&run, f);
+      encode_run(coder, f, band, keys[f % BAND], codes + f * feature_step, row_step);
     }
   }
-  for (size_t i = 0; i < SQUARE; i++) simde_mm_storeu_si128(to + i * to_step, lines[0][i]);
 }
 
-// The last square each way overlaps the one before it.
+static void encode_rest(const encoder *coder, const dendra_rows rows, uint8_t *restrict codes,
+                        size_t row_step, size_t feature_step) {
+  for (size_t row = rows.count / RUN * RUN; row < rows.count; row++)
+    for (size_t f = 0; f < rows.columns; f++)
+      codes[row * row_step + f * feature_step] = encode_value(coder, f, rows_value(&rows, row, f));
+}
+
+// Four perfect shuffles turn the square in each half of the vectors about its diagonal.
+static void transpose_squares(const uint8_t *from, ptrdiff_t from_step, uint8_t *to,
+                              size_t to_step) {
+  vector lines[2][SQUARE];
+  for (int i = 0; i < SQUARE; i++)
+    lines[0][i] = simde_mm256_set_m128i(simde_mm_loadu_si128(from + (SQUARE + i) * from_step),
+                                        simde_mm_loadu_si128(from + i * from_step));
+#pragma GCC unroll 4
+  for (size_t round = 0; round < 4; round++) {
+    vector *old = lines[round % 2], *next = lines[!(round % 2)];
+    for (size_t i = 0; i < SQUARE / 2; i++) {
+      next[2 * i] = simde_mm256_unpacklo_epi8(old[i], old[i + SQUARE / 2]);
+      next[2 * i + 1] = simde_mm256_unpackhi_epi8(old[i], old[i + SQUARE / 2]);
+    }
+  }
+  for (size_t i = 0; i < SQUARE; i++) simde_mm256_storeu_si256(to + i * to_step, lines[0][i]);
+}
+
+// The last squares each way overlap those before them.
 static void transpose_codes(const dendra_rows *rows, uint8_t *codes, size_t feature_step) {
-  for (size_t top = 0; top < rows->count; top += SQUARE)
+  for (size_t top = 0; top < rows->count; top += 2 * SQUARE)
     for (size_t left = 0; left < rows->columns; left += SQUARE) {
-      size_t row = MIN(top, rows->count - SQUARE), f = MIN(left, rows->columns - SQUARE);
-      transpose_square(rows_cell(rows, row, f), rows->row_stride, codes + f * feature_step + row,
-                       feature_step);
+      size_t row = MIN(top, rows->count - 2 * SQUARE), f = MIN(left, rows->columns - SQUARE);
+      transpose_squares(rows_cell(rows, row, f), rows->row_stride, codes + f * feature_step + row,
+                        feature_step);
     }
 }
 
 static void copy_codes(const dendra_rows rows, uint8_t *restrict codes, size_t row_step,
                        size_t feature_step) {
-  if (rows.column_stride == 1 && row_step == 1 && MIN(rows.count, rows.columns) >= SQUARE) {
+  if (rows.column_stride == 1 && row_step == 1 && MIN(rows.count / 2, rows.columns) >= SQUARE) {
     transpose_codes(&rows, codes, feature_step);
     return;
   }
@@ -177,12 +228,8 @@ void SIMD_NAME(encode_cells)(const encoder *coder, const dendra_rows *rows, uint
     copy_codes(*rows, codes, row_step, feature_step);
     return;
   }
-  size_t row = 0;
-  for (; row + RUN <= rows->count; row += RUN) {
-    dendra_rows run = rows_slice(rows, row, RUN);
-    for (size_t f = 0; f < run.columns; f++)
-      encode_run(coder, run, f, codes + row * row_step + f * feature_step, row_step);
-  }
-  for (; row < rows->count; row++)
-    encode_row(coder, *rows, row, codes + row * row_step, feature_step);
+  if (rows->format == DENDRA_FLOATS)
+    encode_runs(coder, rows, DENDRA_FLOATS, codes, row_step, feature_step);
+  else encode_runs(coder, rows, DENDRA_DOUBLES, codes, row_step, feature_step);
+  encode_rest(coder, *rows, codes, row_step, feature_step);
 }

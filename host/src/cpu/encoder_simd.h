@@ -8,13 +8,16 @@
 
 enum { GROUP_CUTS = 8, GROUP_LEVELS = 5, GROUPS = 1 << GROUP_LEVELS };
 
-// The floats are cuts rounded up, so comparing a float with them is exact. NaN pads every list,
-// since no value reaches it.
+// NaN pads every list, since no value reaches it.
 typedef struct {
-  // The last cuts of the groups as a search tree: node n has the children 2n and 2n + 1.
+  // The groups' last cuts, as the nearest floats, in a search tree: node n has the children 2n and
+  // 2n + 1. A value passes a pivot if its own nearest float is greater.
   alignas(TILE_ALIGNMENT) float pivots[GROUPS];
-  float groups[GROUPS][GROUP_CUTS];
-  double edges[CODE_MAX + 2]; // a value that reaches n cuts lies from edges[n] up to edges[n + 1]
+  // Two groups meet within one float, so a value that reaches all of its group may reach more.
+  bool crowded;
+  // The cuts. The floats are rounded up, so that comparing a float with them is exact.
+  alignas(TILE_ALIGNMENT) float floats[GROUPS * GROUP_CUTS];
+  double doubles[GROUPS * GROUP_CUTS];
 } feature_search;
 
 struct encoder {

@@ -11,9 +11,13 @@ typedef struct {
   int16_t lo[BLOCK_DENDRITES], hi[BLOCK_DENDRITES];
 } row_step;
 
+// Consecutive dendrites that join their neuron's soma in the same way.
 typedef struct {
-  int16_t responses[BLOCK_DENDRITES]; // 0 past the neuron's last dendrite
+  // Each one's response, negated under a max. A spare lane's leaves the soma as it is.
+  int16_t signs[BLOCK_DENDRITES];
   uint32_t step_count;
+  uint8_t dendrite_count;
+  bool join_max;
 } row_block;
 
 // Neuron by neuron, and block by block.

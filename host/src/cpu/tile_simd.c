@@ -5,8 +5,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "cpu/tree_simd.h"
 #include "model/reference.h"
-#include "tree/tree.h"
 
 // The processor's own width: emulating a wider one is slow to run, and very slow to compile.
 #ifdef SIMD_AVX2
@@ -33,6 +33,7 @@ enum { VECTORS = TILE_ROWS / sizeof(vector), VOTES_IN_16_BITS = UINT16_MAX / TAU
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is declared
 #define EACH_VECTOR(v) for (size_t v = 0; v < VECTORS; v++)
 #define BYTEWISE(name, a, b) ((vector)VECTOR_CALL(name##_epi8)((untyped)(a), (untyped)(b)))
+#define UNSIGNED(name, a, b) ((vector)VECTOR_CALL(name##_epu8)((untyped)(a), (untyped)(b)))
 
 static inline vector least(vector a, vector b) { return BYTEWISE(min, a, b); }
 static inline vector most(vector a, vector b) { return BYTEWISE(max, a, b); }
@@ -45,9 +46,18 @@ static inline const vector *input_at(uint32_t offset, const tile_codes *codes) {
   return (const vector *)((const uint8_t *)codes + offset);
 }
 
-// Inlined, so that the values stay in registers.
-__attribute__((always_inline)) static inline void find_taus(const tile_layout *layout, size_t k,
-                                                            const tile_codes *codes, vector *taus) {
+SIMD_INLINE void look_up(const tile_layout *layout, const tile_dendrite *dendrite,
+                         const tile_codes *codes, vector *taus) {
+  const tile_lookup *lookup = layout->lookups + dendrite->first_lookup;
+  for (const tile_lookup *end = lookup + dendrite->lookups; CAN_SHUFFLE && lookup < end; lookup++) {
+    const vector *levels = input_at(lookup->offset, codes);
+    untyped margins = fill_vector(simde_mm_loadu_si128(lookup->margins));
+    EACH_VECTOR(v) taus[v] = least(taus[v], BYTEWISE(shuffle, margins, levels[v]));
+  }
+}
+
+SIMD_INLINE void find_taus(const tile_layout *layout, size_t k, const tile_codes *codes,
+                           vector *taus) {
   const tile_dendrite dendrite = layout->dendrites[k];
   const tile_pair *pair = layout->pairs + dendrite.first_pair;
   EACH_VECTOR(v) taus[v] = (vector){0} + TAU_MAX;
@@ -67,36 +77,59 @@ __attribute__((always_inline)) static inline void find_taus(const tile_layout *l
     const vector *x = input_at(pair->offset, codes);
     EACH_VECTOR(v) taus[v] = least(taus[v], minus(spread(pair->hi), x[v]));
   }
-  const tile_lookup *lookup = layout->lookups + dendrite.first_lookup;
-  for (const tile_lookup *end = lookup + dendrite.lookups; CAN_SHUFFLE && lookup < end; lookup++) {
-    const vector *levels = input_at(lookup->offset, codes);
-    untyped margins = fill_vector(simde_mm_loadu_si128(lookup->margins));
-    EACH_VECTOR(v) taus[v] = least(taus[v], BYTEWISE(shuffle, margins, levels[v]));
-  }
+  look_up(layout, &dendrite, codes, taus);
   if (layout->model->dendrites[k].inhibitory) EACH_VECTOR(v) taus[v] = minus((vector){0}, taus[v]);
 }
 
-// Votes are added two rows to a 16-bit word, which needs no shuffle. The odd rows' votes are also
-// added alone, and taking those away leaves the even rows'.
+// A vote is 0 anywhere outside the box, so hi - x may wrap: on either side it then exceeds the
+// box's width. That takes a load and a saturating subtraction less than a margin does.
+SIMD_INLINE void find_votes(const tile_layout *layout, size_t k, const tile_codes *codes,
+                            vector *votes) {
+  const tile_dendrite *dendrite = &layout->dendrites[k];
+  if (!dendrite->plain_vote) {
+    find_taus(layout, k, codes, votes);
+    EACH_VECTOR(v) votes[v] = most(votes[v], (vector){0});
+    return;
+  }
+  const tile_pair *pair = layout->pairs + dendrite->first_pair;
+  EACH_VECTOR(v) votes[v] = (vector){0} + TAU_MAX;
+  for (const tile_pair *end = pair + dendrite->two_sided; pair < end; pair++) {
+    const vector *x = input_at(pair->offset, codes);
+    vector hi = spread(pair->hi), width = spread(pair->width);
+    EACH_VECTOR(v) {
+      vector below_hi = BYTEWISE(sub, hi, x[v]);
+      votes[v] = UNSIGNED(min, UNSIGNED(min, votes[v], below_hi), UNSIGNED(subs, width, below_hi));
+    }
+  }
+  look_up(layout, dendrite, codes, votes);
+}
+
+// Two dendrites' votes fit a byte. These sums are added two rows to a 16-bit word, which needs no
+// shuffle. The odd rows' are also added alone, and taking those away leaves the even rows'.
 static void add_votes(const tile_layout *layout, const model_neuron *neuron, size_t done,
                       const tile_codes *codes, tile_totals totals) {
+  words both[VECTORS], odd[VECTORS];
+  EACH_VECTOR(v) both[v] = odd[v] = (words){0};
+  size_t end = neuron->first_dendrite + MIN(done + VOTES_IN_16_BITS, neuron->dendrite_count);
+  for (size_t k = neuron->first_dendrite + done; k < end; k += 2) {
+    vector first[VECTORS], second[VECTORS];
+    find_votes(layout, k, codes, first);
+    if (k + 1 < end) find_votes(layout, k + 1, codes, second);
+    else EACH_VECTOR(v) second[v] = (vector){0};
+    EACH_VECTOR(v) {
+      words votes = (words)first[v] + (words)second[v];
+      both[v] += votes;
+      odd[v] += votes >> 8;
+    }
+  }
   union {
     words vectors[VECTORS];
     uint16_t each[TILE_ROWS / 2];
-  } both, odd;
-  EACH_VECTOR(v) both.vectors[v] = odd.vectors[v] = (words){0};
-  for (size_t k = done; k < MIN(done + VOTES_IN_16_BITS, neuron->dendrite_count); k++) {
-    vector taus[VECTORS];
-    find_taus(layout, neuron->first_dendrite + k, codes, taus);
-    EACH_VECTOR(v) {
-      words votes = (words)most(taus[v], (vector){0});
-      both.vectors[v] += votes;
-      odd.vectors[v] += votes >> 8;
-    }
-  }
+  } evens, odds;
+  EACH_VECTOR(v) evens.vectors[v] = both[v] - (odd[v] << 8), odds.vectors[v] = odd[v];
   for (size_t i = 0; i < TILE_ROWS / 2; i++) {
-    totals[2 * i] = (done ? totals[2 * i] : 0) + (uint16_t)(both.each[i] - (odd.each[i] << 8));
-    totals[2 * i + 1] = (done ? totals[2 * i + 1] : 0) + odd.each[i];
+    totals[2 * i] = (done ? totals[2 * i] : 0) + evens.each[i];
+    totals[2 * i + 1] = (done ? totals[2 * i + 1] : 0) + odds.each[i];
   }
 }
 

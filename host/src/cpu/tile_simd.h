@@ -11,19 +11,24 @@ enum { CODE_BIAS = 128 };
 // A bound is biased and stands in all four bytes, so that broadcasting it is a plain load.
 typedef struct {
   uint32_t offset; // of its input in the tile
-  uint32_t lo, hi;
+  uint32_t hi;
+  union {
+    uint32_t lo;
+    uint32_t width; // in a plain vote: hi - lo, or 0 for an empty box
+  };
 } tile_pair;
 
 // On a feature with few levels, one byte shuffle looks up what three instructions would compute.
 typedef struct {
-  uint32_t offset; // of the feature's level numbers in the tile
-  int8_t margins[LEVELS_MAX];
+  uint32_t offset;            // of the feature's level numbers in the tile
+  int8_t margins[LEVELS_MAX]; // in a plain vote, at least 0
 } tile_lookup;
 
 // Its pairs follow each other in this order.
 typedef struct {
   uint32_t first_pair, first_lookup;
   uint16_t two_sided, lo_only, hi_only, lookups;
+  bool plain_vote; // an excitatory voter whose pairs are all two-sided, as trained ones are
 } tile_dendrite;
 
 typedef struct {

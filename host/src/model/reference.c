@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "tree/tree.h"
+#include "model/tree_reference.h"
 
 uint8_t reference_code(const model_feature *feature, double value) {
   if (isnan(value)) return feature->missing_code;

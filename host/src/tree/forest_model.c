@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "model/tree_reference.h"
 #include "support/error.h"
 #include "tree/forest.h"
-#include "tree/tree.h"
 
 // Leaves room for the roundings of a node.
 static const float SUM_LIMIT = INT16_MAX - 8;

@@ -6,9 +6,7 @@
 // bits, so any coefficients give the same result everywhere; trained ones never wrap.
 #pragma once
 
-#include "cpu/tile.h"
 #include "model/model.h"
-#include "support/simd.h"
 
 enum { K_XX, K_YY, K_XY, K_X, K_Y, K_ONE };
 
@@ -26,9 +24,9 @@ enum {
 // Knot i is 256 tanh(i / 4), rounded up and at most 255.
 extern const uint8_t tree_knots[TREE_KNOTS];
 
+static inline int32_t tree_leaf_value(uint8_t code) {
+  return code * TREE_CODE_STEP - TREE_CODE_CENTRE;
+}
+
 // The root's logit for one row of codes. It fits 16 bits.
 int32_t tree_reference(const dendra_model *model, const model_neuron *tree, const uint8_t *codes);
-
-// The same for the first `rows` rows of a tile, without allocating.
-SIMD_DECLARE(void, tree_tile, const dendra_model *model, const model_neuron *tree,
-             const tile_codes *codes, size_t rows, tile_totals totals);

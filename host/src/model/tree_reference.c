@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "tree/tree.h"
+#include "model/tree_reference.h"
 
 const uint8_t tree_knots[TREE_KNOTS] = {0,   63,  119, 163, 195, 218, 232, 241,
                                         247, 251, 253, 254, 255, 255, 255, 255};
@@ -25,15 +25,13 @@ static int32_t logistic(int32_t logit) {
   return logit < 0 ? -value : value;
 }
 
-static int32_t leaf_value(uint8_t code) { return code * TREE_CODE_STEP - TREE_CODE_CENTRE; }
-
 int32_t tree_reference(const dendra_model *model, const model_neuron *tree, const uint8_t *codes) {
   int32_t stack[NODE_STACK] = {0}, logit = 0;
   size_t height = 0;
   for (size_t n = 0; n < tree->node_count; n++) {
     const model_node *node = &model->nodes[tree->first_node + n];
-    int32_t y = node->y == NODE_POP ? stack[--height] : leaf_value(codes[node->y]);
-    int32_t x = node->x == NODE_POP ? stack[--height] : leaf_value(codes[node->x]);
+    int32_t y = node->y == NODE_POP ? stack[--height] : tree_leaf_value(codes[node->y]);
+    int32_t x = node->x == NODE_POP ? stack[--height] : tree_leaf_value(codes[node->x]);
     logit = node_logit(node, x, y);
     stack[height++] = logistic(logit);
   }

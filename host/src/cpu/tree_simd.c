@@ -1,7 +1,8 @@
-// A tree on a tile: each node in turn, on sixteen rows an instruction.
+#include "cpu/tree_simd.h"
+
 #include <simde/x86/avx2.h>
 
-#include "tree/tree.h"
+#include "model/tree_reference.h"
 
 typedef simde__m256i words;
 enum { WORDS = sizeof(words) / sizeof(int16_t), TILE_VECTORS = TILE_ROWS / WORDS };
@@ -27,16 +28,18 @@ static inline words operand_vector(operand from, size_t v) {
   return add(simde_mm256_mullo_epi16(codes, all(TREE_CODE_STEP)), all(-TREE_CODE_CENTRE));
 }
 
-static inline void node_sums(const model_node *node, operand x_from, operand y_from, size_t count,
+static inline words node_sum(const words *k, words x, words y) {
+  words x_slope = add(add(times(k[K_XX], x), k[K_X]), times(k[K_XY], y));
+  words y_slope = add(times(k[K_YY], y), k[K_Y]);
+  return add(add(times(y_slope, y), k[K_ONE]), times(x_slope, x));
+}
+
+static inline void node_sums(const model_node *node, operand x, operand y, size_t count,
                              words *out) {
-  words xx = all(node->k[K_XX]), yy = all(node->k[K_YY]), xy = all(node->k[K_XY]);
-  words kx = all(node->k[K_X]), ky = all(node->k[K_Y]), one = all(node->k[K_ONE]);
-  for (size_t v = 0; v < count; v++) {
-    words x = operand_vector(x_from, v), y = operand_vector(y_from, v);
-    words x_slope = add(add(times(xx, x), kx), times(xy, y));
-    words y_slope = add(times(yy, y), ky);
-    out[v] = add(add(times(y_slope, y), one), times(x_slope, x));
-  }
+  words k[NODE_COEFFICIENTS];
+  for (size_t i = 0; i < NODE_COEFFICIENTS; i++) k[i] = all(node->k[i]);
+  for (size_t v = 0; v < count; v++)
+    out[v] = node_sum(k, operand_vector(x, v), operand_vector(y, v));
 }
 
 // Doubles, with saturation, sums that have fewer fraction bits than a logit. Returns how many bits
@@ -45,6 +48,10 @@ static inline simde__m128i widen_sums(int shift, size_t count, words *sums) {
   for (; shift < TREE_LOGIT_BITS; shift++)
     for (size_t v = 0; v < count; v++) sums[v] = simde_mm256_adds_epi16(sums[v], sums[v]);
   return simde_mm_cvtsi32_si128(shift - TREE_LOGIT_BITS);
+}
+
+static inline words load_knots(void) {
+  return simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(tree_knots));
 }
 
 // Each word's two bytes hold two neighbouring knots, and their weights. The weights are negated,
@@ -69,7 +76,7 @@ void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree,
                           const tile_codes *codes, size_t rows, tile_totals totals) {
   tile_values stack[NODE_STACK], *top = stack;
   size_t count = (rows + WORDS - 1) / WORDS;
-  words knots = simde_mm256_broadcastsi128_si256(simde_mm_loadu_si128(tree_knots));
+  words knots = load_knots();
   const model_node *node = &model->nodes[tree->first_node], *root = node + tree->node_count - 1;
   for (;; node++) {
     operand y = take_operand(node->y, codes, &top), x = take_operand(node->x, codes, &top);
@@ -87,4 +94,38 @@ void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree,
     for (size_t v = 0; v < count; v++)
       out[v] = logistic(simde_mm256_sra_epi16(out[v], excess), knots);
   }
+}
+
+static inline words gather(const int16_t *values, const uint32_t *at) {
+  return simde_mm256_setr_epi16(values[at[0]], values[at[1]], values[at[2]], values[at[3]],
+                                values[at[4]], values[at[5]], values[at[6]], values[at[7]],
+                                values[at[8]], values[at[9]], values[at[10]], values[at[11]],
+                                values[at[12]], values[at[13]], values[at[14]], values[at[15]]);
+}
+
+// Only 32-bit lanes can each take a shift of their own, so the sums go into the top halves of
+// those.
+static inline words block_logits(const node_block *block, const int16_t *values) {
+  words k[NODE_COEFFICIENTS], zero = all(0);
+  for (size_t i = 0; i < NODE_COEFFICIENTS; i++) k[i] = simde_mm256_loadu_si256(block->k[i]);
+  words sums = node_sum(k, gather(values, block->x), gather(values, block->y));
+  words shifts = add(simde_mm256_loadu_si256(block->shifts), all(16 - TREE_LOGIT_BITS));
+  return simde_mm256_packs_epi32(simde_mm256_srav_epi32(simde_mm256_unpacklo_epi16(zero, sums),
+                                                        simde_mm256_unpacklo_epi16(shifts, zero)),
+                                 simde_mm256_srav_epi32(simde_mm256_unpackhi_epi16(zero, sums),
+                                                        simde_mm256_unpackhi_epi16(shifts, zero)));
+}
+
+void SIMD_NAME(score_tree_row)(const tree_program *program, const uint8_t *codes, int16_t *room,
+                               int32_t *scores) {
+  size_t features = program->model->feature_count, blocks = program->block_count;
+  int16_t *outputs = room + features, *logits = outputs + blocks * BLOCK_NODES;
+  words knots = load_knots();
+  for (size_t f = 0; f < features; f++) room[f] = (int16_t)tree_leaf_value(codes[f]);
+  for (size_t b = 0; b < blocks; b++) {
+    words found = block_logits(&program->blocks[b], room);
+    simde_mm256_storeu_si256(logits + b * BLOCK_NODES, found);
+    simde_mm256_storeu_si256(outputs + b * BLOCK_NODES, logistic(found, knots));
+  }
+  for (size_t t = 0; t < program->model->neuron_count; t++) scores[t] = logits[program->roots[t]];
 }
