@@ -26,6 +26,17 @@ Test(cpu, random_models_give_the_reference_bits) {
   dendra_device_close(device);
 }
 
+Test(cpu, threads_do_not_disturb_each_other) {
+  random_source random = {1};
+  dendra_model *model = random_model(&random, (model_sizes){20, 2, 0, 3, 9, true});
+  dendra_rows rows = random_codes(&random, model, 150000);
+  dendra_device *device = open_device("cpu", &(dendra_device_options){.threads = 4});
+  expect_reference(device, model, &rows, 1);
+  dendra_device_close(device);
+  free((void *)rows.data);
+  dendra_model_free(model);
+}
+
 Test(cpu, features_with_few_levels_give_the_reference_bits_on_and_off_them) {
   enum { FEATURES = 9, ROWS = 3 * TILE_ROWS - 9 };
   dendra_device *device = open_device("cpu", NULL);

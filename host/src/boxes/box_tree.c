@@ -7,7 +7,6 @@
 
 enum {
   LEAF_BOXES = 32, // each is a bit of one word
-
   SPREAD_SAMPLES = 32,
   NEAREST_LEAVES = 32,
   CENTRES = 2 * CODE_MAX + 1,

@@ -28,9 +28,9 @@ typedef struct {
   void *context;
 } box_query;
 
+// Whether a box ended the search.
+bool box_tree_search(const box_tree *tree, box_query query);
+
 // The distance from a box to the nearest foreign one, or 0 when there is none. In a large tree it
 // may miss the very nearest.
 int box_tree_clearance(const box_tree *tree, size_t index);
-
-// Whether a box ended the search.
-bool box_tree_search(const box_tree *tree, box_query query);

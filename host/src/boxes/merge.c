@@ -140,7 +140,7 @@ static dendra_status merge_round(merger *self, size_t *mergers) {
   TRY(sort_by_class(self));
   self->window =
       MAX(LEAST_WINDOW, SEARCH_BYTES / (2 * (boxes + 1) * box_bytes(self->by_class.shape)));
-  parallel_for(self->options->threads, (boxes + TASK_BOXES - 1) / TASK_BOXES, propose_task, self);
+  parallel_for(self->options->threads, howmany(boxes, TASK_BOXES), propose_task, self);
   qsort(self->proposals, count, sizeof *self->proposals, by_likeness);
 
   memset(self->merged, 0, boxes * sizeof *self->merged);

@@ -21,7 +21,7 @@ typedef struct {
 static dendra_status encode_rows(const dendra_table *table, const dendra_model *model, box_set *out,
                                  dendra_error *err) {
   size_t features = model->feature_count;
-  box_shape shape = {features, (features + BOX_VECTOR - 1) / BOX_VECTOR * BOX_VECTOR};
+  box_shape shape = {features, roundup(features, BOX_VECTOR)};
   encoder *coder;
   TRY(encoder_create(model, &coder, err));
   dendra_status status = box_set_create(shape, table->rows.count, out, err);

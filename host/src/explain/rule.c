@@ -2,37 +2,26 @@
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "model/reference.h"
 #include "support/text.h"
 
-enum { MOST_CONDITIONS = 16, MOST_WORDS = 8, NAME_BYTES = 1024, NUMBER_BYTES = 32 };
+enum { MOST_CONDITIONS = 16, MOST_WORDS = 8, NAME_BYTES = 1024 };
 
-typedef struct {
-  char text[NUMBER_BYTES];
-  int length;
-} number;
-
-// Short where that reads back as the same double. The trial may use any locale, as both calls do.
-static number exact_number(double value) {
-  number result;
-  snprintf(result.text, sizeof result.text, "%.*g", DBL_DIG, value);
-  int digits = strtod(result.text, NULL) == value ? DBL_DIG : DBL_DECIMAL_DIG;
-  result.length = text_format(result.text, sizeof result.text, "%.*g", digits, value + 0.0);
-  return result;
-}
+// Adding 0 drops the sign of a zero.
+static exact_text exact_number(double value) { return text_exact(value + 0.0); }
 
 // A cut at c parts the values as both "x < c" and "x <= the double before c" do.
 typedef struct {
-  number at;
+  exact_text at;
   bool before;
 } edge;
 
 static edge shorter_edge(double cut) {
-  number at = exact_number(cut), before = exact_number(nextafter(cut, -INFINITY));
-  return before.length < at.length ? (edge){before, true} : (edge){at, false};
+  exact_text at = exact_number(cut);
+  if (strlen(at.text) <= DBL_DIG) return (edge){at, false}; // its neighbour needs more digits
+  exact_text before = exact_number(nextafter(cut, -INFINITY));
+  return strlen(before.text) < strlen(at.text) ? (edge){before, true} : (edge){at, false};
 }
 
 void write_edge(FILE *text, double cut) { fputs(shorter_edge(cut).at.text, text); }

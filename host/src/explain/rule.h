@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "explain/units.h"
+#include "model/reference.h"
 
 // One row, on its way to being explained.
 typedef struct {
@@ -24,6 +25,5 @@ void write_rule(const explanation *self, const model_neuron *neuron,
 
 // How many codes the row lies inside a pair's nearer face; negative outside.
 static inline int pair_margin(const explanation *self, model_pair pair) {
-  int above_lo = self->inputs[pair.input] - pair.lo, below_hi = pair.hi - self->inputs[pair.input];
-  return above_lo < below_hi ? above_lo : below_hi;
+  return reference_pair(pair, self->inputs[pair.input]);
 }

@@ -2,10 +2,8 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "model/reference.h"
 #include "support/error.h"
 #include "support/parallel.h"
-#include "support/rows.h"
 #include "train/train.h"
 #include "tree/bell.h"
 #include "tree/grow.h"
@@ -31,14 +29,6 @@ typedef struct {
   size_t next;           // in shuffled
   size_t shown, to_show; // rows, over all courses
 } training;
-
-static void encode_table(const training *self, const dendra_model *model) {
-  const dendra_rows *rows = &self->table->rows;
-  for (size_t f = 0; f < rows->columns; f++)
-    for (size_t row = 0; row < rows->count; row++)
-      self->codes[row * rows->columns + f] =
-          reference_code(&model->features[f], rows_value(rows, row, f));
-}
 
 static void draw_rows(training *self, size_t count) {
   size_t rows = self->table->rows.count;
@@ -131,7 +121,7 @@ static dendra_status learn(training *self, bool polished, dendra_model *model, d
   const dendra_table *table = self->table;
   for (size_t row = 0; row < table->rows.count; row++) self->shuffled[row] = row;
   TRY(scaling_fit(table, SCALING_FULL, false, model, err));
-  encode_table(self, model);
+  TRY(dendra_encode(model, &table->rows, self->codes, err));
   TRY(forest_grow(table, self->codes, self->options, model, &self->random, &self->trees, err));
 
   size_t usual = course_length(self, 0), by_gradient = 0;

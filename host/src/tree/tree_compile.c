@@ -5,6 +5,7 @@
 
 #include "dendra_tree_defs.h"
 #include "fpga/engine.h"
+#include "link/bytes.h"
 #include "support/error.h"
 #include "tree/schedule.h"
 
@@ -89,8 +90,7 @@ static dendra_status fit_trees(compiler *self, size_t first, size_t *count) {
 }
 
 static void write_record(uint8_t *record, uint32_t address, uint32_t word) {
-  uint64_t bits = (uint64_t)address << CHAR_BIT * TREE_WORD_BYTES | word;
-  for (int i = 0; i < RECORD_BYTES; i++) record[i] = (uint8_t)(bits >> CHAR_BIT * i);
+  bytes_write(bytes_write(record, word, TREE_WORD_BYTES), address, TREE_ADDRESS_BYTES);
 }
 
 static uint32_t operand_field(const compiler *self, int32_t operand, uint8_t from_register) {
