@@ -1,24 +1,30 @@
 #include "lines.h"
 
-#include <stdio_ext.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "support/parallel.h"
 
-enum { MOST_PARTS = 8 };
+enum { MOST_PARTS = 8, KEPT_MEMBERSHIPS = 1 << 13 };
 // Rough costs in nanoseconds, which only decide how many threads start.
-enum { INTEGER_COST = 10, MEMBERSHIP_COST = 50, EXPLANATION_COST = 5000, THREAD_COST = 100000 };
+enum { INTEGER_COST = 10, MEMBERSHIP_COST = 30, EXPLANATION_COST = 5000, THREAD_COST = 100000 };
 
 typedef struct {
   char *text;
   size_t size;
-} csv_cell;
+} memory_text;
+
+// A model has few distinct memberships, and printf is slow, so the text of each is kept.
+typedef struct {
+  double value;
+  char text[sizeof ",1.23456e-100"];
+} printed_membership;
 
 // One thread's share of a batch.
 typedef struct {
   FILE *out; // writes to `lines`
-  csv_cell lines;
+  memory_text lines;
+  printed_membership *printed; // by value, from 0 to 1
   dendra_status status;
   dendra_error why;
 } part;
@@ -27,7 +33,7 @@ struct line_writer {
   const cli_job *job;
   line_detail detail;
   dendra_monitor monitor;
-  csv_cell *classes;
+  memory_text *classes; // each as a CSV cell
   const answered_rows *batch;
   part parts[MOST_PARTS];
   size_t part_count;
@@ -35,8 +41,8 @@ struct line_writer {
 
 // ---- One line ----
 
-static void write_class(FILE *out, csv_cell name) {
-  for (size_t i = 0; i < name.size; i++) putc_unlocked(name.text[i], out);
+static void write_text(FILE *out, const char *text) {
+  while (*text) putc_unlocked(*text++, out);
 }
 
 // printf would take longer than classifying the row.
@@ -49,9 +55,13 @@ static void write_score(FILE *out, int32_t score) {
   while (count) putc_unlocked(digits[--count], out);
 }
 
-static void write_membership(FILE *out, double membership) {
-  if (membership == 0 || membership == 1) write_score(out, (int32_t)membership);
-  else fprintf(out, ",%.6g", membership);
+static void write_membership(part *p, double membership) {
+  printed_membership *kept = &p->printed[(size_t)(membership * (KEPT_MEMBERSHIPS - 1))];
+  if (kept->value != membership || !*kept->text) {
+    kept->value = membership;
+    snprintf(kept->text, sizeof kept->text, ",%.6g", membership);
+  }
+  write_text(p->out, kept->text);
 }
 
 static dendra_status write_explanation(const line_writer *w, part *p, size_t row) {
@@ -67,15 +77,15 @@ static dendra_status write_explanation(const line_writer *w, part *p, size_t row
 static dendra_status write_line(const line_writer *w, part *p, size_t row) {
   FILE *out = p->out;
   dendra_answer answer = w->batch->answers[row];
-  if (answer.accepted) write_class(out, w->classes[answer.nearest]);
+  if (answer.accepted) write_text(out, w->classes[answer.nearest].text);
   putc_unlocked(',', out);
-  write_class(out, w->classes[answer.nearest]);
+  write_text(out, w->classes[answer.nearest].text);
   write_score(out, answer.score);
   size_t first = row * w->job->info.classes, end = first + w->job->info.classes;
   if (w->detail == DETAIL_SCORES)
     for (size_t i = first; i < end; i++) write_score(out, w->batch->scores[i]);
   if (w->detail == DETAIL_MEMBERSHIPS)
-    for (size_t i = first; i < end; i++) write_membership(out, w->batch->memberships[i]);
+    for (size_t i = first; i < end; i++) write_membership(p, w->batch->memberships[i]);
   if (w->detail == DETAIL_EXPLANATION) TRY(write_explanation(w, p, row));
   putc_unlocked('\n', out);
   return DENDRA_OK;
@@ -144,7 +154,9 @@ dendra_status lines_open(const cli_job *job, line_detail detail, line_writer **o
   for (part *p = w->parts; p < w->parts + MOST_PARTS; p++) {
     p->out = open_memstream(&p->lines.text, &p->lines.size);
     if (!p->out) return fail_memory(err);
-    __fsetlocking(p->out, FSETLOCKING_BYCALLER);
+    if (detail != DETAIL_MEMBERSHIPS) continue;
+    p->printed = calloc(KEPT_MEMBERSHIPS, sizeof *p->printed);
+    if (!p->printed) return fail_memory(err);
   }
   return DENDRA_OK;
 }
@@ -154,6 +166,7 @@ void lines_close(line_writer *writer) {
   for (part *p = writer->parts; p < writer->parts + MOST_PARTS && p->out; p++) {
     fclose(p->out);
     free(p->lines.text);
+    free(p->printed);
   }
   for (size_t i = 0; writer->classes && i < writer->job->info.classes; i++)
     free(writer->classes[i].text);

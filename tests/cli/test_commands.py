@@ -129,6 +129,18 @@ def test_threads_write_the_lines_in_order(dendra, model, table, tmp_path, detail
     assert written.splitlines() == [header, *lines * 500]
 
 
+def test_each_membership_follows_its_score(dendra, model, data, tmp_path):
+    """Near scores must not share the text that predict keeps for a membership."""
+    wide, unit = tmp_path / "model.json", 100_000
+    wide.write_text(json.dumps(json.loads(model.read_text()) | {"fuzzy_unit": unit}))
+    scored, fuzzy = (
+        read_csv(dendra("predict", wide, data / "iris_train.csv", option).stdout)
+        for option in ("--scores", "--fuzzy")
+    )
+    for row, soft in zip(scored, fuzzy, strict=True):
+        assert soft["score:setosa"] == f"{min(1 + int(row['score:setosa']) / unit, 1):.6g}"
+
+
 def test_predict_explains_each_row(dendra, model, table):
     rows = read_csv(dendra("predict", model, table, "--explain").stdout)
     assert len(rows) == 45

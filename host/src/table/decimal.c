@@ -3,7 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { EXACT_DIGITS = 19, EXPONENT_DIGITS = 2, WIDE_BITS = 64 };
+#include "support/text.h"
+
+enum { EXACT_DIGITS = 19, MOST_DIGITS = 400, EXPONENT_DIGITS = 3, WIDE_BITS = 64 };
 
 const double decimal_powers[DECIMAL_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
@@ -25,9 +27,13 @@ static bool scale_exactly(uint64_t digits, int power, double *value) {
   return LDBL_MANT_DIG >= WIDE_BITS && (mirrored == wide || (double)mirrored != mirrored);
 }
 
+static const char *find_mark(const decimal_stem *stem) {
+  return stem->places ? stem->end - stem->places - 1 : NULL;
+}
+
 static bool has_overflowed(const decimal_stem *stem) {
   if (stem->end - stem->first <= EXACT_DIGITS) return false;
-  const char *first = stem->first, *mark = stem->places ? stem->end - stem->places - 1 : NULL;
+  const char *first = stem->first, *mark = find_mark(stem);
   while (*first == '0' || first == mark) first++;
   return stem->end - first - (mark && first < mark) > EXACT_DIGITS;
 }
@@ -42,8 +48,12 @@ bool decimal_finish(const decimal_stem *stem, double *value) {
     if (next == first || next - first > EXPONENT_DIGITS) return false;
     power += *sign == '-' ? -(int)exponent : (int)exponent;
   }
+  if (*next || stem->end - stem->first > MOST_DIGITS) return false;
   double size;
-  if (*next || has_overflowed(stem) || !scale_exactly(stem->digits, power, &size)) return false;
+  if (has_overflowed(stem) || !scale_exactly(stem->digits, power, &size)) {
+    if (stem->places && *find_mark(stem) != '.') return false;
+    size = text_number(stem->first);
+  }
   *value = copysign(size, -(int)stem->negative);
   return true;
 }

@@ -27,12 +27,12 @@ static inline const char *decimal_add_digits(const char *next, uint64_t *digits)
   return next;
 }
 
-// Gives the nearest double. False for any other text, and for the rare number that needs strtod.
+// Gives the nearest double. False for any other text, and for a few numbers that cell_read takes.
 static inline bool decimal_read(const char *text, char mark, double *value) {
   bool negative = *text == '-';
   uint64_t digits = 0;
   int places = 0;
-  const char *first = text + negative, *end = decimal_add_digits(first, &digits);
+  const char *first = text + (negative | (*text == '+')), *end = decimal_add_digits(first, &digits);
   if (end == first) return false;
   if (*end == mark) {
     const char *fraction = end + 1;
