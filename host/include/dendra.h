@@ -198,6 +198,9 @@ dendra_status dendra_table_wrap(const dendra_rows *rows, const char *const *feat
 dendra_status dendra_table_set_categories(dendra_table *table, size_t column,
                                           const char *const *words, size_t count,
                                           dendra_error *err);
+/* Renumbers the categories as dendra_table_read does, so that words of one class are neighbours.
+ * The table then holds its own copy of the values, which dendra_table_rows shows. */
+dendra_status dendra_table_order_categories(dendra_table *table, dendra_error *err);
 dendra_rows dendra_table_rows(const dendra_table *table);
 void dendra_table_free(dendra_table *table);
 

@@ -1,4 +1,4 @@
-// What the two halves of the extension module dendra._native share.
+// What the files of the extension module dendra._native share.
 #pragma once
 
 #define Py_LIMITED_API 0x030b0000

@@ -20,17 +20,17 @@ static const char **to_names(PyObject *tuple, size_t *count) {
 
 static bool set_categories(dendra_table *table, PyObject *by_column) {
   PyObject *column, *tuple;
+  dendra_error err;
   for (Py_ssize_t at = 0; PyDict_Next(by_column, &at, &column, &tuple);) {
     size_t count;
     const char **words = to_names(tuple, &count);
     if (!words) return false;
-    dendra_error err;
     dendra_status status =
         dendra_table_set_categories(table, PyLong_AsSize_t(column), words, count, &err);
     free(words);
     if (!succeeded(status, &err)) return false;
   }
-  return true;
+  return !PyDict_Size(by_column) || succeeded(dendra_table_order_categories(table, &err), &err);
 }
 
 static dendra_table *wrap(const dendra_rows *rows, PyObject *feature_tuple, const Py_buffer *labels,

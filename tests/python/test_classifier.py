@@ -1,6 +1,7 @@
 """DendraClassifier, against scikit-learn's rules and against the program."""
 
 import io
+import json
 import os
 import pickle
 import signal
@@ -59,6 +60,33 @@ def test_python_and_the_program_train_the_same_model(tmp_path):
         assert (classifier.decision_function(FRAME) == expected.iloc[:, 3:]).all(axis=None)
         assert (classifier.predict(FRAME) == expected["nearest"]).all()
         assert (classifier.score_samples(FRAME) == expected["score"]).all()
+
+
+def test_a_frame_with_words_gives_the_model_of_its_csv(tmp_path):
+    words = {"setosa": "zinc", "versicolor": "iron", "virginica": "tin"}
+    table = FRAME.assign(metal=LABELS.map(words).mask(FRAME.index % 9 == 0, "gold"))
+    DendraClassifier(**QUICK).fit(table, LABELS).save(tmp_path / "frame.json")
+    text = table.assign(label=LABELS).to_csv(index=False)
+    program("train", "-", "-o", tmp_path / "csv.json", "--pairs", 64, "--epochs", 20, text=text)
+    from_frame, from_csv = (json.loads(file.read_text()) for file in tmp_path.iterdir())
+    assert from_frame | {"label": ""} == from_csv | {"label": ""}
+
+
+@pytest.mark.parametrize("dtype", ["float32", "int64", "bool", "Float64", "object"])
+def test_a_frame_of_any_type_gives_the_answers_of_its_numbers(fitted, dtype):
+    classifier = DendraClassifier(**QUICK).fit(FRAME, LABELS)
+    for table in (FRAME.astype(dtype), FRAME.astype({"petal_width": dtype})):
+        assert (
+            classifier.score_samples(table) == fitted.score_samples(table.to_numpy(float))
+        ).all()
+
+
+def test_a_frame_must_have_rows_and_the_columns_of_fit():
+    classifier = DendraClassifier(**QUICK).fit(FRAME, LABELS)
+    with pytest.raises(ValueError, match="same order"):
+        classifier.predict(FRAME.iloc[:, ::-1])
+    with pytest.raises(ValueError, match="0 sample"):
+        classifier.predict(FRAME[:0])
 
 
 def test_the_program_reads_a_model_with_words_and_gaps(tmp_path):

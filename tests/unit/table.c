@@ -43,6 +43,7 @@ Test(table, numbers_are_read_as_spreadsheets_show_them) {
                {"12.5%", MARK_POINT, 0.125},
                {"\u22122", MARK_POINT, -2},
                {"25e3", MARK_POINT, 25000},
+               {"+2,5e-30", MARK_COMMA, 2.5e-30},
                {"+.5", MARK_POINT, 0.5},
                {"1,5E3", MARK_COMMA, 1500},
                {"-Inf", MARK_POINT, -INFINITY},
@@ -64,6 +65,21 @@ Test(table, what_is_no_number_is_never_read_as_one) {
     cr_expect_eq(cell_read(words[i], MARK_POINT, &value), CELL_WORD, "%s", words[i]);
   cr_expect_eq(cell_read("1,234", MARK_UNSEEN, &value), CELL_AMBIGUOUS);
   cr_expect_eq(cell_read("1.234", MARK_BOTH, &value), CELL_AMBIGUOUS);
+}
+
+Test(table, ordering_puts_the_words_of_a_class_together_and_leaves_the_callers_values) {
+  static const float values[] = {0, 1, 2, NAN};
+  static const char *const classes[] = {"no", "yes"}, *const words[] = {"a", "b", "c"};
+  dendra_rows rows = {values, DENDRA_FLOATS, 4, 1, 0, 0};
+  dendra_table *table;
+  REQUIRE_OK(dendra_table_wrap(&rows, NULL, (uint32_t[]){1, 0, 1, 0}, classes, 2, &table, &err));
+  REQUIRE_OK(dendra_table_set_categories(table, 0, words, 3, &err));
+  REQUIRE_OK(dendra_table_order_categories(table, &err));
+  const double *ordered = dendra_table_rows(table).data;
+  cr_expect_arr_eq(ordered, ((double[]){1, 0, 2}), 3 * sizeof *ordered);
+  cr_expect(isnan(ordered[3]));
+  cr_expect_str_eq(table->columns[0].categories[0], "b");
+  dendra_table_free(table);
 }
 
 Test(table, wrapping_checks_labels_names_and_categories) {

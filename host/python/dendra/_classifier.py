@@ -187,22 +187,30 @@ class DendraClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _values(self, X: ArrayLike) -> Array:
         runner = self._fitted()
-        # scikit-learn's own checks take far longer than classifying a row.
-        if (
-            type(X) is np.ndarray
-            and X.dtype in _FLOATS
-            and X.shape[1:] == (self.n_features_in_,)
-            and len(X)
-            and not hasattr(self, "feature_names_in_")
-        ):
-            return _readable(X)
         if runner.word_features and _words.is_frame(X) and np.shape(X)[1] == self.n_features_in_:
             value_of = partial(_native.category_value, runner.model)
             X = _words.replace_words(X, runner.word_features, value_of)
         elif runner.word_features:
             raise ValueError(f"this model reads words, so it needs a frame of {runner.features}")
-        checked = validate_data(self, X, reset=False, dtype=list(_FLOATS), ensure_all_finite=False)
-        return _readable(checked)
+        values = self._plainly_valid(X)
+        if values is None or not len(values):
+            values = validate_data(
+                self, X, reset=False, dtype=list(_FLOATS), ensure_all_finite=False
+            )
+        return _readable(values)
+
+    def _plainly_valid(self, X: Any) -> Array | None:
+        """The usual input's values. scikit-learn's checks take far longer than classifying a row."""
+        if not hasattr(self, "feature_names_in_"):
+            is_plain = type(X) is np.ndarray and X.dtype in _FLOATS
+            return X if is_plain and X.shape[1:] == (self.n_features_in_,) else None
+        if not _words.is_frame(X) or X.columns.tolist() != self._runner.features:
+            return None
+        types = set(X.dtypes.tolist())
+        if not all(isinstance(type_, np.dtype) and type_.kind in "biuf" for type_ in types):
+            return None
+        values: Array = X.to_numpy(np.float32 if types == {np.dtype("float32")} else np.float64)
+        return values
 
     def _answers(self, X: ArrayLike) -> Array:
         values = self._values(X)

@@ -1,11 +1,13 @@
-// Classes go in the order of their names. A feature's categories go by the class that each favours,
-// which makes words that mean the same class neighbours, so that one box can hold them.
+// Numbers a table's words so that nothing depends on the order of its rows. Categories go by the
+// class that each favours, so that one box can hold the words that mean the same class.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "support/error.h"
-#include "table/sheet.h"
+#include "support/rows.h"
+#include "table/cell.h"
+#include "table/table.h"
 
 typedef struct {
   char *word;
@@ -22,39 +24,61 @@ static int by_rank(const void *a, const void *b) {
 }
 
 typedef struct {
+  char **words;
+  size_t count;
   ranked_word *ranked;
-  size_t *new_index;
-  size_t *rows_by_class;
-} workspace;
+  uint32_t *new_index;
+} ordering;
 
-static void list_words(workspace *w, const word_set *set) {
-  for (size_t i = 0; i < set->count; i++)
-    w->ranked[i] = (ranked_word){.word = set->words[i], .old_index = i};
+// Call end_ordering whatever this returns.
+static bool start_ordering(ordering *o, char **words, size_t count) {
+  *o = (ordering){words, count, calloc(count, sizeof *o->ranked),
+                  calloc(count, sizeof *o->new_index)};
+  for (size_t i = 0; o->ranked && i < count; i++)
+    o->ranked[i] = (ranked_word){.word = words[i], .old_index = i};
+  return o->ranked && o->new_index;
 }
 
-// The set can no longer be searched afterwards.
-static void sort_words(workspace *w, word_set *set) {
-  qsort(w->ranked, set->count, sizeof *w->ranked, by_rank);
-  for (size_t i = 0; i < set->count; i++) {
-    set->words[i] = w->ranked[i].word;
-    w->new_index[w->ranked[i].old_index] = i;
+static void sort_words(ordering *o) {
+  qsort(o->ranked, o->count, sizeof *o->ranked, by_rank);
+  for (size_t i = 0; i < o->count; i++) {
+    o->words[i] = o->ranked[i].word;
+    o->new_index[o->ranked[i].old_index] = (uint32_t)i;
   }
 }
 
-// Labels that are numbers come first, by value.
-static void order_classes(sheet *s, workspace *w) {
-  list_words(w, &s->classes);
-  for (ranked_word *c = w->ranked; c < w->ranked + s->classes.count; c++)
-    if (cell_read(c->word, MARK_POINT, &c->rank) != CELL_NUMBER) c->rank = INFINITY;
-  sort_words(w, &s->classes);
-  for (size_t row = 0; row < s->row_count; row++) s->labels[row] = w->new_index[s->labels[row]];
+static void end_ordering(ordering *o) {
+  free(o->ranked);
+  free(o->new_index);
 }
 
-static void group_rows(const sheet *s, workspace *w) {
-  size_t next[DENDRA_MAX_CLASSES + 1] = {0};
-  for (size_t row = 0; row < s->row_count; row++) next[s->labels[row] + 1]++;
-  for (size_t i = 1; i < s->classes.count; i++) next[i] += next[i - 1];
-  for (size_t row = 0; row < s->row_count; row++) w->rows_by_class[next[s->labels[row]]++] = row;
+// ---- Classes ----
+
+static void order_classes(dendra_table *table, ordering *o) {
+  for (ranked_word *c = o->ranked; c < o->ranked + o->count; c++)
+    if (cell_read(c->word, MARK_POINT, &c->rank) != CELL_NUMBER) c->rank = INFINITY;
+  sort_words(o);
+  for (size_t row = 0; row < table->rows.count; row++)
+    table->labels[row] = o->new_index[table->labels[row]];
+}
+
+dendra_status table_order_classes(dendra_table *table, dendra_error *err) {
+  ordering o;
+  bool started = start_ordering(&o, table->class_names, table->class_count);
+  if (started) order_classes(table, &o);
+  end_ordering(&o);
+  return started ? DENDRA_OK : fail_memory(err);
+}
+
+// ---- Categories ----
+
+static size_t *list_rows_by_class(const dendra_table *table) {
+  size_t *rows = calloc(table->rows.count, sizeof *rows), next[DENDRA_MAX_CLASSES + 1] = {0};
+  if (!rows) return NULL;
+  for (size_t row = 0; row < table->rows.count; row++) next[table->labels[row] + 1]++;
+  for (size_t i = 1; i < table->class_count; i++) next[i] += next[i - 1];
+  for (size_t row = 0; row < table->rows.count; row++) rows[next[table->labels[row]]++] = row;
+  return rows;
 }
 
 static void count_row(ranked_word *word, size_t class_index) {
@@ -67,35 +91,44 @@ static void count_row(ranked_word *word, size_t class_index) {
   word->share = (double)word->best_run / (double)++word->rows;
 }
 
-static void order_categories(sheet *s, size_t column, workspace *w) {
-  list_words(w, &s->columns[column].categories);
-  for (size_t i = 0; i < s->row_count; i++) {
-    size_t row = w->rows_by_class[i];
-    double value = *sheet_value(s, row, column);
-    if (!isnan(value)) count_row(&w->ranked[(size_t)value], s->labels[row]);
+static void order_categories(dendra_table *table, size_t column, const size_t *rows_by_class,
+                             ordering *o) {
+  for (size_t i = 0; i < table->rows.count; i++) {
+    size_t row = rows_by_class[i];
+    double value = rows_value(&table->rows, row, column);
+    if (!isnan(value)) count_row(&o->ranked[(size_t)value], table->labels[row]);
   }
-  sort_words(w, &s->columns[column].categories);
-  for (size_t row = 0; row < s->row_count; row++) {
-    double *value = sheet_value(s, row, column);
-    if (!isnan(*value)) *value = (double)w->new_index[(size_t)*value];
+  sort_words(o);
+  for (size_t row = 0; row < table->rows.count; row++) {
+    double *value = &table->values[row * table->rows.columns + column];
+    if (!isnan(*value)) *value = o->new_index[(size_t)*value];
   }
 }
 
-dendra_status sheet_order_words(sheet *s, dendra_error *err) {
-  size_t most = s->classes.count;
-  for (size_t i = 0; i < s->column_count; i++)
-    if (s->columns[i].categories.count > most) most = s->columns[i].categories.count;
-  workspace w = {calloc(most, sizeof *w.ranked), calloc(most, sizeof *w.new_index),
-                 calloc(s->row_count, sizeof *w.rows_by_class)};
-  bool allocated = w.ranked && w.new_index && w.rows_by_class;
-  if (allocated) {
-    order_classes(s, &w);
-    group_rows(s, &w);
-    for (size_t i = 0; i < s->column_count; i++)
-      if (s->columns[i].holds_words) order_categories(s, i, &w);
+static bool own_values(dendra_table *table) {
+  if (table->values) return true;
+  dendra_rows borrowed = table->rows;
+  double *next = table->values = calloc(borrowed.count, borrowed.columns * sizeof *next);
+  if (!next) return false;
+  for (size_t row = 0; row < borrowed.count; row++)
+    for (size_t column = 0; column < borrowed.columns; column++)
+      *next++ = rows_value(&borrowed, row, column);
+  dendra_rows packed = {table->values, DENDRA_DOUBLES, borrowed.count, borrowed.columns, 0, 0};
+  table->rows = rows_slice(&packed, 0, packed.count);
+  return true;
+}
+
+dendra_status dendra_table_order_categories(dendra_table *table, dendra_error *err) {
+  size_t *rows_by_class = list_rows_by_class(table);
+  bool allocated = rows_by_class && own_values(table);
+  for (size_t i = 0; allocated && i < table->rows.columns; i++) {
+    const table_column *column = &table->columns[i];
+    if (!column->category_count) continue;
+    ordering o;
+    allocated = start_ordering(&o, column->categories, column->category_count);
+    if (allocated) order_categories(table, i, rows_by_class, &o);
+    end_ordering(&o);
   }
-  free(w.ranked);
-  free(w.new_index);
-  free(w.rows_by_class);
+  free(rows_by_class);
   return allocated ? DENDRA_OK : fail_memory(err);
 }

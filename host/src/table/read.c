@@ -246,9 +246,10 @@ static dendra_status read_table(reading *r, const char *path, dendra_table **out
   cursor again = {r->input.bytes + data_offset, r->input.unread.end, true, data_line};
   TRY(take_words(r, again, err));
   TRY(sheet_drop_columns(&r->table, &r->input, err));
-  TRY(sheet_order_words(&r->table, err));
   note_findings(r);
-  return hand_over(r, out, err);
+  TRY(hand_over(r, out, err));
+  TRY(table_order_classes(*out, err));
+  return dendra_table_order_categories(*out, err);
 }
 
 dendra_status dendra_table_read(const char *path, const dendra_table_options *options,

@@ -30,7 +30,6 @@ static inline double *sheet_value(const sheet *s, size_t row, size_t column) {
   return &s->values[row * s->column_count + column];
 }
 
-// columns.c
 // Sets holds_words where it should be, or refuses a stray word among numbers.
 dendra_status sheet_settle_kinds(sheet *s, dendra_error *err);
 // Removes the columns that hold nothing to learn, with a note for each.
@@ -38,6 +37,3 @@ dendra_status sheet_drop_columns(sheet *s, const source *input, dendra_error *er
 // Tells the user what they might not expect: gaps, doubtful categories and classes of one row.
 void sheet_note_findings(const sheet *s, const source *input);
 void sheet_free_column(sheet_column *column);
-
-// order.c: renumbers classes and categories, so that neither depends on the order of the rows.
-dendra_status sheet_order_words(sheet *s, dendra_error *err);

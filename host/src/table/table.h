@@ -17,8 +17,11 @@ struct dendra_table {
   char **class_names;
   size_t class_count;
   char *label_name; // NULL when the labels came from no named column
-  void *values;     // what rows points to, unless it is borrowed
+  double *values;   // what rows points to, unless it is borrowed
 };
+
+// Puts the classes in the order of their names; those that are numbers come first, by value.
+dendra_status table_order_classes(dendra_table *table, dendra_error *err);
 
 // What a column without a name is called: column1, column2 and so on.
 typedef struct {
