@@ -65,6 +65,7 @@ def test_python_and_the_program_train_the_same_model(tmp_path):
 def test_a_frame_with_words_gives_the_model_of_its_csv(tmp_path):
     words = {"setosa": "zinc", "versicolor": "iron", "virginica": "tin"}
     table = FRAME.assign(metal=LABELS.map(words).mask(FRAME.index % 9 == 0, "gold"))
+    table.loc[[1, 2], "metal"] = ["", None]
     DendraClassifier(**QUICK).fit(table, LABELS).save(tmp_path / "frame.json")
     text = table.assign(label=LABELS).to_csv(index=False)
     program("train", "-", "-o", tmp_path / "csv.json", "--pairs", 64, "--epochs", 20, text=text)

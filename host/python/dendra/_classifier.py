@@ -200,7 +200,7 @@ class DendraClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return _readable(values)
 
     def _plainly_valid(self, X: Any) -> Array | None:
-        """The usual input's values. scikit-learn's checks take far longer than classifying a row."""
+        """The usual input's values, as scikit-learn's checks take far longer than a row."""
         if not hasattr(self, "feature_names_in_"):
             is_plain = type(X) is np.ndarray and X.dtype in _FLOATS
             return X if is_plain and X.shape[1:] == (self.n_features_in_,) else None

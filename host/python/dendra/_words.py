@@ -24,7 +24,7 @@ def _holds_words(column: Any) -> bool:
 def find_categories(frame: Any) -> dict[int, tuple[str, ...]]:
     """The sorted words of each column that holds words."""
     return {
-        index: tuple(sorted({str(word) for word in column.dropna().unique()}))
+        index: tuple(sorted({str(word) for word in column.dropna().unique()} - {""}))
         for index, (_, column) in enumerate(frame.items())
         if _holds_words(column)
     }
@@ -35,6 +35,6 @@ def replace_words(frame: Any, columns: Iterable[int], value_of: Callable[[int, s
     frame = frame.copy(deep=False)
     for index in columns:
         codes, words = frame.iloc[:, index].factorize()
-        values = [value_of(index, str(word)) for word in words]
+        values = [value_of(index, word) if word else np.nan for word in map(str, words)]
         frame.isetitem(index, np.array([*values, np.nan])[codes])  # a gap's code is -1
     return frame
