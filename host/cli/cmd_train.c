@@ -101,8 +101,7 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
   dendra_train_options train = read_options();
   cli_check_distinct(output, operands[0]);
   TRY(check_output(err));
-  dendra_table_options reading = {
-      .label = label, .ignore = ignore, .threads = train.threads, .monitor = cli_monitor(NULL)};
+  dendra_table_options reading = {.label = label, .ignore = ignore, .monitor = cli_monitor(NULL)};
   while (ignore && ignore[reading.ignore_count]) reading.ignore_count++;
 
   dendra_table *table;

@@ -182,7 +182,7 @@ typedef struct {
   size_t ignore_count;
   bool want_labels;     /* a reader fails without a label column, and reports each row's label */
   bool labels_optional; /* with want_labels: without a label column, a batch's labels is NULL */
-  unsigned threads;     /* 0: every core */
+  unsigned threads;     /* for a reader; 0: every core */
   dendra_monitor monitor;
 } dendra_table_options;
 

@@ -30,11 +30,9 @@ static dendra_status copy_row(sample_row *row, const record *split, dendra_error
 
 // A line that cannot be split may be a title, so the sample goes on after it.
 static bool pass_line(cursor *text) {
-  const char *stop = text->at + strcspn(text->at, "\r\n");
-  if (!*stop) return false;
-  text->at = stop + 1 + (stop[0] == '\r' && stop[1] == '\n');
-  text->line++;
-  return true;
+  const char *stop = cursor_line_end(text);
+  if (*stop) cursor_pass_line(text, stop);
+  return *stop;
 }
 
 static dendra_status split_rows(sample *s, splitter *split, cursor text, dendra_error *err) {

@@ -1,6 +1,8 @@
 // A table's bytes as they arrive from a file or a pipe.
 #pragma once
 
+#include <string.h>
+
 #include "dendra.h"
 
 enum { MOST_ROW_BYTES = 16 << 20 };
@@ -11,6 +13,16 @@ typedef struct {
   bool final;
   size_t line; // that `at` is on
 } cursor;
+
+// The line's CR or LF, or else a NUL.
+static inline const char *cursor_line_end(const cursor *text) {
+  return text->at + strcspn(text->at, "\r\n");
+}
+
+static inline void cursor_pass_line(cursor *text, const char *line_end) {
+  text->at = line_end + (line_end[0] != '\0') + (line_end[0] == '\r' && line_end[1] == '\n');
+  text->line++;
+}
 
 typedef struct {
   char *name; // for messages

@@ -104,7 +104,7 @@ static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
   s->row_ended = s->row.has_content = false;
   s->trouble = SPLIT_FINE;
   while (!s->row_ended && (place->at < place->end || place->final)) {
-    const char *stop = place->at + strcspn(place->at, "\r\n");
+    const char *stop = cursor_line_end(place);
     bool last = stop == place->end;
     if (!*stop && !last)
       return fail(err, DENDRA_EFORMAT,
@@ -115,8 +115,7 @@ static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
     if (last && !csv_error(&s->parser)) csv_fini(&s->parser, on_cell, on_row, s);
     TRY(check_row(s, s->row.line, err));
     s->row_ended |= last;
-    place->at = last ? stop : stop + 1 + (stop[0] == '\r' && stop[1] == '\n');
-    place->line++;
+    cursor_pass_line(place, stop);
   }
   return DENDRA_OK;
 }
