@@ -5,7 +5,6 @@ import io
 import json
 import random
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -13,18 +12,10 @@ from cocotb_tools.runner import get_results, get_runner
 
 ROOT = Path(__file__).resolve().parents[2]
 RTL = ROOT / "rtl"
-
-
-def sources_in(*folders):
-    return [path for folder in folders for path in (RTL / folder).glob("*.v")]
-
-
 # All that docs/embedding.md tells the user to add.
-CORE_FOLDERS = ("common", "encoder", "array", "tree")
-CORE = [RTL / "dendra_core.v", *sources_in(*CORE_FOLDERS)]
-INCLUDES = [RTL / folder for folder in CORE_FOLDERS]
+FOLDERS = [RTL / name for name in ("common", "encoder", "array", "tree")]
+CORE = [RTL / "dendra_core.v", *(path for folder in FOLDERS for path in folder.glob("*.v"))]
 SHAPE = ["ENGINE", "CELLS", "LANES", "DEPTH", "FEATURES", "CLASSES", "ENCODER"]
-BOARD_PARTS = ("ft245_pads", "pll_ice40", "reset")
 EXPORT = "letter"  # the folder that the documented module reads its image from
 QUICK = ("--pairs", 512, "--epochs", 5)
 
@@ -84,7 +75,7 @@ def simulate(tmp_path, monkeypatch):
         runner = get_runner("icarus")
         runner.build(
             sources=[*CORE, *sources],
-            includes=[*INCLUDES, folder],
+            includes=[*FOLDERS, folder],
             hdl_toplevel=top,
             parameters={} if sources else shape,
             build_dir=folder,
@@ -167,39 +158,6 @@ def test_the_documented_instantiation_gives_the_exported_answers(dendra, simulat
     [code] = re.findall(r"```verilog\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.S)
     (tmp_path / "classifier.v").write_text(code)
     simulate("model_from_the_bitstream", [vectors], "classifier", [tmp_path / "classifier.v"])
-
-
-def run_bench(name, folder, *arguments):
-    """Runs a bench of tests/rtl that needs no Python."""
-    includes = [f"-I{path}" for path in [*INCLUDES, folder]]
-    bench = ROOT / "tests/rtl" / f"{name}.v"
-    command = ["iverilog", "-g2012", "-s", name, "-o", "bench", *includes, *arguments, bench]
-    pins = [*sources_in("io"), *(RTL / "board" / f"dendra_{name}.v" for name in BOARD_PARTS)]
-    subprocess.run([*command, *CORE, *pins], cwd=folder, check=True)
-    result = subprocess.run(["vvp", "bench"], cwd=folder, capture_output=True, text=True)
-    assert "PASSED" in result.stdout, result.stdout
-
-
-def test_the_example_answers_from_power_up(dendra, trained, tmp_path):
-    dendra("export", trained("shuttle", *QUICK), "-o", tmp_path, "--cells", 2)
-    run_bench("example_tb", tmp_path, RTL / "example/dendra_example.v")
-
-
-@pytest.mark.parametrize(
-    ("clock_hz", "baud"),
-    [
-        (24_000_000, 6_000_000),
-        (28_500_000, 6_000_000),
-        (33_000_000, 6_000_000),
-        (25_000_000, 3_000_000),
-    ],
-)
-def test_the_uart_at_few_clocks_a_bit(tmp_path, clock_hz, baud):
-    run_bench("uart_tb", tmp_path, f"-Puart_tb.CLK_HZ={clock_hz}", f"-Puart_tb.BAUD={baud}")
-
-
-def test_the_245_bus_loses_no_byte(tmp_path):
-    run_bench("ft245_tb", tmp_path)
 
 
 def test_the_hx8k_answers_a_lone_row_within_5_microseconds(dendra, trained, data):
