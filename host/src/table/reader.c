@@ -12,7 +12,9 @@
 #include "support/parallel.h"
 #include "table/binding.h"
 
-enum { PIECE_BYTES = 512 << 10, LEAST_PIECE_BYTES = 32 << 10, MOST_PIECES = 8 };
+enum { LEAST_PIECE_BYTES = 32 << 10, MOST_PIECES = 8 };
+// A piece should have rows enough for a device to share among its threads.
+enum { PIECE_ROWS = 1 << 14, LEAST_ROUND_BYTES = 1 << 20, MOST_ROUND_BYTES = 6 << 20 };
 
 typedef struct {
   size_t missing, unknown_words;
@@ -36,6 +38,7 @@ struct dendra_reader {
   source input;
   binding bound;
   unsigned threads;
+  size_t round_bytes;
   piece pieces[MOST_PIECES];
   size_t next_piece, piece_count; // those of this round that are still to be given
   size_t held_rows;
@@ -184,7 +187,7 @@ static dendra_status find_rows(dendra_reader *reader, dendra_error *err) {
     // One row may be longer than the first piece.
     if (unread->at == start && start < unread->end) TRY(parse_round(reader, 1, err));
     if (unread->at == start && !unread->final)
-      TRY(source_read(&reader->input, reader->threads * (size_t)PIECE_BYTES, err));
+      TRY(source_read(&reader->input, reader->round_bytes, err));
   }
   return DENDRA_OK;
 }
@@ -215,6 +218,13 @@ dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, den
   return DENDRA_OK;
 }
 
+static size_t choose_round_bytes(const dendra_reader *reader) {
+  const sample *first = &reader->bound.shape.first_rows;
+  const sample_row *row = &first->rows[first->count - 1];
+  size_t wanted = (size_t)(row->after.at - row->start.at) * PIECE_ROWS * reader->threads;
+  return MIN(MAX(wanted, LEAST_ROUND_BYTES), MOST_ROUND_BYTES);
+}
+
 static dendra_status start_reading(dendra_reader *reader, const char *path,
                                    const dendra_model *model, const dendra_table_options *options,
                                    dendra_error *err) {
@@ -224,6 +234,7 @@ static dendra_status start_reading(dendra_reader *reader, const char *path,
   if (!reader->bare_row) return fail_memory(err);
   for (size_t i = 0; i < reader->bound.feature_count; i++) reader->bare_row[i] = NAN;
   reader->threads = MIN(parallel_threads(options->threads), MOST_PIECES);
+  reader->round_bytes = choose_round_bytes(reader);
   for (unsigned i = 0; i < reader->threads; i++)
     layout_start_splitter(&reader->bound.shape, &reader->pieces[i].split);
   return DENDRA_OK;
