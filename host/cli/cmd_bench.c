@@ -125,6 +125,10 @@ static double synapses_per_second(const benchmark *b) {
   return b->rows_per_second * SYNAPSES_A_PAIR * (double)b->job->info.pairs;
 }
 
+static double nodes_per_second(const benchmark *b) {
+  return b->rows_per_second * (double)b->job->info.nodes;
+}
+
 static double engine_rows_per_second(const benchmark *b) {
   return b->timing.clock_hz / b->timing.cycles_per_row;
 }
@@ -135,6 +139,7 @@ static void print_text(const benchmark *b) {
   printf("rows/s          %.0f%s\n", b->rows_per_second,
          b->simulated ? " (the simulator's own)" : "");
   if (b->job->info.pairs) printf("synapses/s      %.4g G\n", synapses_per_second(b) / 1e9);
+  if (b->job->info.nodes) printf("nodes/s         %.4g G\n", nodes_per_second(b) / 1e9);
   printf("one row alone   %.2f us\n", 1e6 * b->row_seconds);
   if (!b->simulated) return;
   printf("cycles per row  %.2f\n", b->timing.cycles_per_row);
@@ -152,6 +157,8 @@ static json_t *benchmark_json(const benchmark *b) {
                              "rows_per_second", b->rows_per_second,         //
                              "synapses_per_second", synapses_per_second(b), //
                              "row_seconds", b->row_seconds);
+  if (b->job->info.nodes)
+    json_object_set_new(result, "nodes_per_second", json_real(nodes_per_second(b)));
   if (b->simulated)
     json_object_update_new(result,
                            json_pack("{sf sI}", "cycles_per_row", b->timing.cycles_per_row,

@@ -197,6 +197,13 @@ def test_bench_counts_the_models_own_synapses(dendra, model, table, options):
     assert ("cycles_per_row" in speed) == ("latency_cycles" in speed) == ("sim" in options)
 
 
+def test_bench_counts_a_trees_nodes(dendra, data):
+    tree, rows = data / "format1/tree.json", data / "format1/rows.csv"
+    nodes = json.loads(dendra("info", tree, "--json").stdout)["nodes"]
+    speed = json.loads(dendra("bench", tree, rows, "--json", "--device", "ref").stdout)
+    assert speed["nodes_per_second"] == pytest.approx(nodes * speed["rows_per_second"])
+
+
 @pytest.mark.parametrize("command", ["predict", "eval"])
 def test_a_full_standard_output_gives_status_1(start, model, table, command):
     with Path("/dev/full").open("w") as full:
