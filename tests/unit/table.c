@@ -48,6 +48,8 @@ Test(table, numbers_are_read_as_spreadsheets_show_them) {
                {"1,5E3", MARK_COMMA, 1500},
                {"-Inf", MARK_POINT, -INFINITY},
                {"1e999", MARK_POINT, INFINITY},
+               {"9553223337148746734", MARK_POINT, 9553223337148746734.0},
+               {"9007199254740993.001", MARK_POINT, 9007199254740994.0},
                {"9007199254740993", MARK_POINT, 9007199254740992.0}};
   for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
     double value;

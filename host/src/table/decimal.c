@@ -1,30 +1,39 @@
 #include "table/decimal.h"
 
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 #include "support/text.h"
 
-enum { EXACT_DIGITS = 19, MOST_DIGITS = 400, EXPONENT_DIGITS = 3, WIDE_BITS = 64 };
+enum { EXACT_DIGITS = 19, MOST_DIGITS = 400, EXPONENT_DIGITS = 3, QUOTIENT_BITS = 62 };
 
 const double decimal_powers[DECIMAL_POWERS] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
                                                1e8,  1e9,  1e10, 1e11, 1e12, 1e13, 1e14, 1e15,
                                                1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
 
-// Exact operands and one rounding give the nearest double. A wider product is rounded twice,
-// which errs only when it lies midway between two doubles.
+// ldexp, without its checks of the range.
+static double power_of_two(int power) {
+  uint64_t bits = (uint64_t)(DBL_MAX_EXP - 1 + power) << (DBL_MANT_DIG - 1);
+  double value;
+  memcpy(&value, &bits, sizeof value);
+  return value;
+}
+
+// The nearest double to digits / 10^places, which is digits / 5^places / 2^places. The quotient
+// has more bits than a double, and its last tells of any remainder, so it is rounded just once.
+static double divide_exactly(uint64_t digits, int places) {
+  uint64_t fives = (uint64_t)(int64_t)(decimal_powers[places] * power_of_two(-places));
+  int shift = QUOTIENT_BITS + __builtin_clzll(digits | 1) - __builtin_clzll(fives);
+  unsigned __int128 dividend = (unsigned __int128)digits << shift;
+  uint64_t quotient = (uint64_t)(dividend / fives);
+  quotient |= quotient * fives != (uint64_t)dividend;
+  return (double)(int64_t)quotient * power_of_two(-shift - places);
+}
+
 static bool scale_exactly(uint64_t digits, int power, double *value) {
-  if (abs(power) >= DECIMAL_POWERS) return false;
-  double scale = decimal_powers[abs(power)];
-  if (digits >> DBL_MANT_DIG == 0) {
-    *value = power < 0 ? (double)digits / scale : (double)digits * scale;
-    return true;
-  }
-  long double wide = digits;
-  wide = power < 0 ? wide / scale : wide * scale;
-  *value = (double)wide;
-  long double mirrored = wide + (wide - *value);
-  return LDBL_MANT_DIG >= WIDE_BITS && (mirrored == wide || (double)mirrored != mirrored);
+  if (power <= -DECIMAL_POWERS || power >= DECIMAL_POWERS) return false;
+  if (power > 0 && digits >> DBL_MANT_DIG) return false;
+  *value = power >= 0 ? (double)digits * decimal_powers[power] : divide_exactly(digits, -power);
+  return true;
 }
 
 static const char *find_mark(const decimal_stem *stem) {
@@ -32,10 +41,13 @@ static const char *find_mark(const decimal_stem *stem) {
 }
 
 static bool has_overflowed(const decimal_stem *stem) {
-  if (stem->end - stem->first <= EXACT_DIGITS) return false;
-  const char *first = stem->first, *mark = find_mark(stem);
-  while (*first == '0' || first == mark) first++;
-  return stem->end - first - (mark && first < mark) > EXACT_DIGITS;
+  const char *mark = find_mark(stem), *next = stem->first;
+  for (long count = stem->end - next - (mark != NULL); count > EXACT_DIGITS; next++) {
+    if (next == mark) continue;
+    if (*next != '0') return true;
+    count--;
+  }
+  return false;
 }
 
 bool decimal_finish(const decimal_stem *stem, double *value) {
@@ -43,10 +55,11 @@ bool decimal_finish(const decimal_stem *stem, double *value) {
   int power = -stem->places;
   if (*next == 'e' || *next == 'E') {
     uint64_t exponent = 0;
-    const char *sign = next + 1, *first = sign + (*sign == '-' || *sign == '+');
+    int sign;
+    const char *first = decimal_pass_sign(next + 1, &sign);
     next = decimal_add_digits(first, &exponent);
     if (next == first || next - first > EXPONENT_DIGITS) return false;
-    power += *sign == '-' ? -(int)exponent : (int)exponent;
+    power += sign * (int)exponent;
   }
   if (*next || stem->end - stem->first > MOST_DIGITS) return false;
   double size;
@@ -54,6 +67,6 @@ bool decimal_finish(const decimal_stem *stem, double *value) {
     if (stem->places && *find_mark(stem) != '.') return false;
     size = text_number(stem->first);
   }
-  *value = copysign(size, -(int)stem->negative);
+  *value = stem->sign * size;
   return true;
 }

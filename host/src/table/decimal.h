@@ -15,11 +15,17 @@ typedef struct {
   const char *first, *end; // after the sign
   uint64_t digits;         // which may have overflowed
   int places;              // digits after the mark
-  bool negative;
+  int sign;
 } decimal_stem;
 
 // Reads a number that has many digits or an exponent.
 bool decimal_finish(const decimal_stem *stem, double *value);
+
+// *sign is 1 or -1. A branch on it would often be mispredicted.
+static inline const char *decimal_pass_sign(const char *text, int *sign) {
+  *sign = 1 - 2 * (*text == '-');
+  return text + ((*text == '-') | (*text == '+'));
+}
 
 static inline const char *decimal_add_digits(const char *next, uint64_t *digits) {
   for (unsigned digit; (digit = (unsigned)(*next - '0')) <= 9; next++)
@@ -29,10 +35,9 @@ static inline const char *decimal_add_digits(const char *next, uint64_t *digits)
 
 // Gives the nearest double. False for any other text, and for a few numbers that cell_read takes.
 static inline bool decimal_read(const char *text, char mark, double *value) {
-  bool negative = *text == '-';
   uint64_t digits = 0;
-  int places = 0;
-  const char *first = text + (negative | (*text == '+')), *end = decimal_add_digits(first, &digits);
+  int places = 0, sign;
+  const char *first = decimal_pass_sign(text, &sign), *end = decimal_add_digits(first, &digits);
   if (end == first) return false;
   if (*end == mark) {
     const char *fraction = end + 1;
@@ -41,9 +46,8 @@ static inline bool decimal_read(const char *text, char mark, double *value) {
     if (!places) return false;
   }
   if (*end || end - first > DBL_DIG)
-    return decimal_finish(&(decimal_stem){first, end, digits, places, negative}, value);
-  // A branch on the sign would often be mispredicted.
-  double whole = (double)((int64_t)digits * (1 - 2 * negative));
+    return decimal_finish(&(decimal_stem){first, end, digits, places, sign}, value);
+  double whole = (double)((int64_t)digits * sign);
   *value = places ? whole / decimal_powers[places] : whole;
   return true;
 }
