@@ -69,7 +69,8 @@ static void add_points(legend *self, const point_set *points) {
   }
   if (points->count == points->rows_read) return;
   char note[CLI_NAME_BYTES];
-  snprintf(note, sizeof note, "1 row in %.2g", (double)points->rows_read / (double)points->count);
+  double rows_a_point = (double)points->rows_read / (double)points->count;
+  snprintf(note, sizeof note, "1 row in %.*f", rows_a_point < 10, rows_a_point);
   add_entry(self, 0, FAINT_INK, note);
 }
 

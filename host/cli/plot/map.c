@@ -11,10 +11,15 @@ enum {
 };
 static const double BOX_WIDTH = 1.3, POINT_RADIUS = 3.8, DEEPEST_SHADE = 0.42;
 
+// The rows of cells in which a class is nearest anywhere.
+typedef struct {
+  uint16_t first, end;
+} row_range;
+
 // Adds a rectangle for each run of the class's cells that are at least this strong.
-static void trace_region(const canvas *self, size_t class_index, double least) {
+static void trace_region(const canvas *self, size_t class_index, row_range rows, double least) {
   const surface *answers = self->answers;
-  for (size_t row = 0; row < answers->y.count; row++) {
+  for (size_t row = rows.first; row < rows.end; row++) {
     double bottom = to_y(self, answers->y.edges[row]), top = to_y(self, answers->y.edges[row + 1]);
     for (size_t first = 0, end = 0; first < answers->x.count; first = ++end) {
       const cell *cells = surface_cell(answers, 0, row);
@@ -31,14 +36,17 @@ static void trace_region(const canvas *self, size_t class_index, double least) {
 // Shades are layers, each inside the last, so that no seam shows between them.
 static void draw_regions(const canvas *self) {
   const surface *answers = self->answers;
-  bool present[DENDRA_MAX_CLASSES] = {0};
-  for (size_t i = 0; i < answers->x.count * answers->y.count; i++)
-    present[answers->cells[i].answer.nearest] = true;
+  row_range ranges[DENDRA_MAX_CLASSES] = {0};
+  for (size_t row = 0; row < answers->y.count; row++)
+    for (size_t column = 0; column < answers->x.count; column++) {
+      row_range *range = &ranges[surface_cell(answers, column, row)->answer.nearest];
+      *range = (row_range){range->end ? range->first : row, row + 1};
+    }
   int layers = self->view->shaded ? SHADES : 1;
   double opacity = layers > 1 ? 1 - pow(1 - DEEPEST_SHADE, 1.0 / layers) : REGION_OPACITY;
   for (size_t c = 0; c < self->view->info.classes; c++) {
-    for (int layer = 0; present[c] && layer < layers; layer++) {
-      trace_region(self, c, (layer + 0.5) / layers);
+    for (int layer = 0; ranges[c].end && layer < layers; layer++) {
+      trace_region(self, c, ranges[c], (layer + 0.5) / layers);
       set_colour(self->cr, class_colour(c), opacity);
       cairo_fill(self->cr);
     }

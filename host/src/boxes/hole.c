@@ -50,6 +50,7 @@ typedef struct {
   const uint8_t *seed; // stays inside the face
   random_source *random;
   bool halving;
+  double root_share; // the square root of the foreign rows' share
   double best_merit;
   box_face best;
 } face_search;
@@ -71,7 +72,7 @@ static void count_codes(const box_set *rows, row_list list, size_t first, size_t
 static double merit(const face_search *self, double own, double foreign) {
   double all = self->own.total + self->foreign.total;
   if (self->halving) return fmin(own + foreign, all - own - foreign) / all;
-  return foreign * (sqrt(foreign / (own + foreign)) - sqrt(self->foreign.total / all));
+  return foreign * (sqrt(foreign / (own + foreign)) - self->root_share);
 }
 
 // Sweeps a face outward, and rates it just short of each row of the class.
@@ -95,6 +96,7 @@ static void sweep(face_search *self, size_t column, size_t place, bool upper) {
 
 static void search_faces(face_search *self, const box_set *rows, row_list own, row_list foreign) {
   self->best_merit = -INFINITY;
+  self->root_share = sqrt((double)foreign.count / (double)(own.count + foreign.count));
   for (size_t first = 0; first < rows->shape.features; first += BOX_VECTOR) {
     size_t features = MIN(BOX_VECTOR, rows->shape.features - first);
     count_codes(rows, own, first, features, &self->own);

@@ -28,20 +28,12 @@ code_range pair_inside(const model_neuron *neuron, const model_dendrite *dendrit
                       pair.hi == NO_HI ? NO_HI : pair.hi - inward};
 }
 
-static dendra_span typed_span(const dendra_model *model, size_t f) {
-  int first = CODE_MAX, last = 0;
-  for (size_t p = 0; p < model->pair_count; p++) {
-    model_pair pair = model->pairs[p];
-    const int faces[] = {pair.lo, pair.hi};
-    for (size_t side = 0; pair.input == f && side < 2; side++) {
-      if (faces[side] == NO_LO || faces[side] == NO_HI) continue;
-      first = MIN(first, faces[side]);
-      last = MAX(last, faces[side]);
-    }
-  }
+static dendra_span typed_span(const dendra_model *model, const model_feature *feature) {
+  enum { FIRST_FINITE_CODE = 2 }; // below it lie a missing value and all the way to minus infinity
   int band = (int)fmin(model->fuzzy_unit, CODE_MAX);
-  return (dendra_span){units_code_start(&model->features[f], MAX(first - band, 2)),
-                       units_code_start(&model->features[f], MIN(last + band, CODE_MAX))};
+  return (dendra_span){
+      units_code_start(feature, MAX(feature->least_bound - band, FIRST_FINITE_CODE)),
+      units_code_start(feature, MIN(feature->greatest_bound + band, CODE_MAX))};
 }
 
 // A tree's training range takes all the codes, and any other's the middle half.
@@ -51,7 +43,7 @@ dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature)
   if (map->category_count) return (dendra_span){0, (double)map->category_count - 1};
   dendra_span span = {0};
   if (strcmp(model->method, "typed") == 0) {
-    span = typed_span(model, feature);
+    span = typed_span(model, map);
   } else if (map->cut_count && map->lowest != map->highest) {
     size_t outside = model->engine == DENDRA_ENGINE_TREE ? 0 : map->cut_count / 4;
     span = (dendra_span){map->cuts[outside], map->cuts[map->cut_count - 1 - outside]};

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistr.h>
 
 #include "model/model.h"
@@ -57,6 +58,8 @@ static dendra_status finish_feature(model_feature *feature, dendra_error *err) {
     if (!isfinite(feature->cuts[i]) || (i && feature->cuts[i] < feature->cuts[i - 1]))
       return fail(err, DENDRA_EFORMAT, "feature \"%s\": cuts[%zu] is not finite and in order",
                   feature->name, i);
+  feature->least_bound = CODE_MAX;
+  feature->greatest_bound = 0;
   if (!feature->category_count) return DENDRA_OK;
   free(feature->categories_by_name);
   feature->categories_by_name = calloc(feature->category_count, sizeof(uint32_t));
@@ -66,6 +69,13 @@ static dendra_status finish_feature(model_feature *feature, dendra_error *err) {
 }
 
 static bool is_code(int bound) { return bound >= 0 && bound <= CODE_MAX; }
+
+static void note_bound(dendra_model *model, size_t input, int bound) {
+  if (input >= model->feature_count || !is_code(bound)) return;
+  model_feature *feature = &model->features[input];
+  feature->least_bound = MIN(feature->least_bound, bound);
+  feature->greatest_bound = MAX(feature->greatest_bound, bound);
+}
 
 // last_reader holds, by input, one more than the last dendrite that read it.
 static dendra_status finish_dendrites(dendra_model *model, size_t n, uint32_t *last_reader,
@@ -87,6 +97,8 @@ static dendra_status finish_dendrites(dendra_model *model, size_t n, uint32_t *l
       if (fault) return fail(err, DENDRA_EFORMAT, "neurons[%zu].dendrites[%u]: %s", n, k, fault);
       last_reader[pair.input] = index + 1;
       model->input_used[pair.input] = true;
+      note_bound(model, pair.input, pair.lo);
+      note_bound(model, pair.input, pair.hi);
     }
   }
   return DENDRA_OK;

@@ -29,7 +29,10 @@ typedef struct {
   uint8_t levels[LEVELS_MAX], level_count;
   char **categories; // for a column of words: a word's value is its index here
   size_t category_count;
-  uint32_t *categories_by_name; // set by model_finish
+
+  // Set by model_finish.
+  uint32_t *categories_by_name;
+  uint8_t least_bound, greatest_bound; // of all its pairs; the least is the greater if none has any
 } model_feature;
 
 // An input is a feature, or feature_count + n for the output of hidden neuron n.

@@ -33,7 +33,7 @@ dendra_status dendra_memberships(const dendra_model *model, const dendra_answer 
     // A row that fires and is still rejected was stopped by the guard, and belongs to nothing.
     bool stopped = !answers[row].accepted && reference_answer(model, scores).accepted;
     for (size_t c = 0; c < classes; c++)
-      out[c] = stopped ? 0 : fmin(fmax(1 + scores[c] / model->fuzzy_unit, 0), 1);
+      out[c] = stopped ? 0 : MIN(MAX(1 + scores[c] / model->fuzzy_unit, 0), 1);
   }
   return DENDRA_OK;
 }
