@@ -11,6 +11,7 @@ typedef simde__m256i vector;
 enum {
   WIDTH = sizeof(vector) / sizeof(float),
   RUN = 64, // rows that share the cache, and the page table's cache, with one feature's cuts
+  ROWS_WORTH_A_RUN = 20,
   BAND = 4, // features that are read together
   SQUARE = sizeof(simde__m128i),
   CACHE_LINE = 64
@@ -160,9 +161,11 @@ SIMD_INLINE void fetch_ahead(const dendra_rows *run, size_t f) {
     __builtin_prefetch((const void *)(next + byte), 0, 1);
 }
 
+// The last run may overlap the one before it.
 SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, dendra_format format,
                              uint8_t *codes, size_t row_step, size_t feature_step) {
-  for (size_t row = 0; row + RUN <= rows->count; row += RUN, codes += RUN * row_step) {
+  for (size_t top = 0; top < rows->count; top += RUN) {
+    size_t row = MIN(top, rows->count - RUN);
     dendra_rows run = rows_slice(rows, row, RUN), band = run;
     run.format = band.format = format;
     alignas(vector) float keys[BAND][RUN];
@@ -171,14 +174,15 @@ SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, dend
       band.columns = MIN(BAND, run.columns - f);
       if (f % BAND == 0) read_keys(&band, keys);
       fetch_ahead(&run, f);
-      encode_run(coder, f, band, keys[f % BAND], codes + f * feature_step, row_step);
+      encode_run(coder, f, band, keys[f % BAND], codes + row * row_step + f * feature_step,
+                 row_step);
     }
   }
 }
 
-static void encode_rest(const encoder *coder, const dendra_rows rows, uint8_t *restrict codes,
-                        size_t row_step, size_t feature_step) {
-  for (size_t row = rows.count / RUN * RUN; row < rows.count; row++)
+static void encode_singly(const encoder *coder, const dendra_rows rows, size_t first,
+                          uint8_t *restrict codes, size_t row_step, size_t feature_step) {
+  for (size_t row = first; row < rows.count; row++)
     for (size_t f = 0; f < rows.columns; f++)
       codes[row * row_step + f * feature_step] = encode_value(coder, f, rows_value(&rows, row, f));
 }
@@ -228,8 +232,10 @@ void SIMD_NAME(encode_cells)(const encoder *coder, const dendra_rows *rows, uint
     copy_codes(*rows, codes, row_step, feature_step);
     return;
   }
-  if (rows->format == DENDRA_FLOATS)
-    encode_runs(coder, rows, DENDRA_FLOATS, codes, row_step, feature_step);
-  else encode_runs(coder, rows, DENDRA_DOUBLES, codes, row_step, feature_step);
-  encode_rest(coder, *rows, codes, row_step, feature_step);
+  dendra_rows runs = *rows;
+  if (runs.count < RUN || runs.count % RUN < ROWS_WORTH_A_RUN) runs.count -= runs.count % RUN;
+  if (runs.format == DENDRA_FLOATS)
+    encode_runs(coder, &runs, DENDRA_FLOATS, codes, row_step, feature_step);
+  else encode_runs(coder, &runs, DENDRA_DOUBLES, codes, row_step, feature_step);
+  encode_singly(coder, *rows, runs.count, codes, row_step, feature_step);
 }

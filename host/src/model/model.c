@@ -17,13 +17,15 @@ dendra_status model_create(const char *method, size_t feature_count, dendra_mode
                 DENDRA_MAX_FEATURES);
   dendra_model *model = calloc(1, sizeof *model);
   if (!model) return fail_memory(err);
-  model->owners = 1;
   model->method = strdup(method);
   model->features = calloc(feature_count, sizeof *model->features);
   if (!model->method || !model->features) {
-    dendra_model_free(model);
+    free(model->method);
+    free(model->features);
+    free(model);
     return fail_memory(err);
   }
+  model->owners = 1;
   model->softmax_scale = 1;
   model->feature_count = feature_count;
   for (size_t f = 0; f < feature_count; f++) model->features[f].highest = CODE_MAX;
