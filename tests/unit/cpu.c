@@ -117,7 +117,12 @@ Test(cpu, the_baseline_kernels_give_the_reference_bits) {
 }
 
 // Values on and beside each cut, then those at the ends of the number line.
-enum { PROBES = 5, SPECIALS = 7, PROBED_ROWS = PROBES * CODE_MAX + SPECIALS, PROBED_FEATURES = 6 };
+enum {
+  PROBES = 5,
+  SPECIALS = 7,
+  PROBED_ROWS = PROBES * (CODE_MAX + SPECIALS),
+  PROBED_FEATURES = 6
+};
 static double probe(const model_feature *feature, size_t index) {
   static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0, DBL_MAX, FLT_MAX, -FLT_MAX};
   if (index / PROBES >= feature->cut_count) return specials[index % SPECIALS];
@@ -164,8 +169,9 @@ Test(cpu, values_on_and_beside_each_cut_get_the_reference_code) {
       for (size_t row = 0; row < PROBED_ROWS; row++)
         floats[row][f] = (float)(doubles[row][f] = probe(feature, (row + 99 * f) % PROBED_ROWS));
     }
-    expect_codes(model, (dendra_rows){doubles, DENDRA_DOUBLES, PROBED_ROWS, PROBED_FEATURES, 0, 0});
-    expect_codes(model, (dendra_rows){floats, DENDRA_FLOATS, PROBED_ROWS, PROBED_FEATURES, 0, 0});
+    size_t count = PROBED_ROWS - 5 * seed; // leaves few or many rows after the last whole run
+    expect_codes(model, (dendra_rows){doubles, DENDRA_DOUBLES, count, PROBED_FEATURES, 0, 0});
+    expect_codes(model, (dendra_rows){floats, DENDRA_FLOATS, count, PROBED_FEATURES, 0, 0});
     dendra_model_free(model);
   }
 }

@@ -234,6 +234,64 @@ Test(tree_learning, every_processor_learns_the_same_coefficients) {
   free(baseline.nodes);
 }
 
+static double logit_by_hand(const forest *trees, size_t tree, const uint8_t *codes) {
+  double slots[16] = {0}, logit = 0;
+  for (size_t f = 0; f < trees->feature_count; f++) slots[f] = code_value(codes[f]);
+  for (size_t n = 0; n < trees->tree_size; n++) {
+    const forest_node *node = &forest_tree(trees, tree)[n];
+    const float *k = node->k;
+    double x = slots[node->x], y = slots[node->y];
+    logit = (k[K_XX] * x + k[K_XY] * y + k[K_X]) * x + (k[K_YY] * y + k[K_Y]) * y + k[K_ONE];
+    slots[forest_node_slot(trees, n)] = 1 / (1 + exp(-logit)) - 0.5;
+  }
+  return logit;
+}
+
+// The cross-entropy of two trees, with labels smoothed by a twentieth.
+static double loss_by_hand(const forest *trees, const lesson *rows) {
+  double loss = 0;
+  for (size_t row = 0; row < rows->count; row++) {
+    const uint8_t *codes = rows->codes + row * trees->feature_count;
+    double lead = logit_by_hand(trees, rows->labels[row], codes) -
+                  logit_by_hand(trees, !rows->labels[row], codes);
+    loss += 0.975 * log1p(exp(-lead)) + 0.025 * log1p(exp(lead));
+  }
+  return loss;
+}
+
+Test(tree_learning, the_polish_follows_the_gradient_of_its_loss) {
+  enum { FEATURES = 4, NODES = 2 * (FEATURES - 1) };
+  random_source random = {1};
+  uint8_t codes[FEATURES * LESSON_BATCH];
+  uint32_t labels[LESSON_BATCH], order[LESSON_BATCH];
+  for (size_t i = 0; i < sizeof codes; i++) codes[i] = (uint8_t)random_bits(&random);
+  for (uint32_t row = 0; row < LESSON_BATCH; row++) order[row] = row, labels[row] = row % 2;
+  lesson rows = {codes, labels, order, LESSON_BATCH, 0, 0};
+  forest trees = {.feature_count = FEATURES, .tree_count = 2};
+  REQUIRE_OK(forest_balance(&trees, FEATURES, &err));
+  for (size_t c = 0; c < 2; c++)
+    forest_fill_leaves(&trees, c, (uint32_t[]){0, 1, 2, 3}, FEATURES, &random);
+  for (size_t n = 0; n < NODES; n++)
+    for (int i = 0; i < NODE_COEFFICIENTS; i++)
+      trees.nodes[n].k[i] = (float)(6 * random_unit(&random) - 3);
+  polish pupil;
+  REQUIRE_OK(polish_start(&pupil, &trees, 0, 1, &err));
+  SIMD_PICK(polish_teach)(&pupil, &rows);
+  for (size_t n = 0; n < NODES; n++)
+    for (int i = 0; i < NODE_COEFFICIENTS; i++) {
+      float *k = &trees.nodes[n].k[i], start = *k, step = 0.01F;
+      *k = start + step;
+      double above = loss_by_hand(&trees, &rows);
+      *k = start - step;
+      double slope = (above - loss_by_hand(&trees, &rows)) / (2 * step);
+      *k = start;
+      // After one batch, Adam's average is a tenth of the gradient.
+      cr_expect_float_eq(10 * pupil.nodes[n].gradient[i], slope, 0.002, "node %zu, k[%d]", n, i);
+    }
+  polish_release(&pupil);
+  free(trees.nodes);
+}
+
 static int stop(void *user, double done) {
   (void)user;
   return done > 0.5;

@@ -161,11 +161,12 @@ SIMD_INLINE void fetch_ahead(const dendra_rows *run, size_t f) {
     __builtin_prefetch((const void *)(next + byte), 0, 1);
 }
 
-// The last run may overlap the one before it.
-SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, dendra_format format,
-                             uint8_t *codes, size_t row_step, size_t feature_step) {
-  for (size_t top = 0; top < rows->count; top += RUN) {
-    size_t row = MIN(top, rows->count - RUN);
+// Encodes the first `count` rows. The last run may overlap the one before it.
+SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, size_t count,
+                             dendra_format format, uint8_t *codes, size_t row_step,
+                             size_t feature_step) {
+  for (size_t top = 0; top < count; top += RUN) {
+    size_t row = MIN(top, count - RUN);
     dendra_rows run = rows_slice(rows, row, RUN), band = run;
     run.format = band.format = format;
     alignas(vector) float keys[BAND][RUN];
@@ -232,10 +233,10 @@ void SIMD_NAME(encode_cells)(const encoder *coder, const dendra_rows *rows, uint
     copy_codes(*rows, codes, row_step, feature_step);
     return;
   }
-  dendra_rows runs = *rows;
-  if (runs.count < RUN || runs.count % RUN < ROWS_WORTH_A_RUN) runs.count -= runs.count % RUN;
-  if (runs.format == DENDRA_FLOATS)
-    encode_runs(coder, &runs, DENDRA_FLOATS, codes, row_step, feature_step);
-  else encode_runs(coder, &runs, DENDRA_DOUBLES, codes, row_step, feature_step);
-  encode_singly(coder, *rows, runs.count, codes, row_step, feature_step);
+  size_t rest = rows->count % RUN;
+  size_t in_runs = rows->count > RUN && rest >= ROWS_WORTH_A_RUN ? rows->count : rows->count - rest;
+  if (rows->format == DENDRA_FLOATS)
+    encode_runs(coder, rows, in_runs, DENDRA_FLOATS, codes, row_step, feature_step);
+  else encode_runs(coder, rows, in_runs, DENDRA_DOUBLES, codes, row_step, feature_step);
+  encode_singly(coder, *rows, in_runs, codes, row_step, feature_step);
 }
