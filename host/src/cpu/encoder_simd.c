@@ -35,6 +35,13 @@ static inline vector double_reaches(double value, const double *cuts) {
   return simde_mm256_blend_epi32(halves[0], halves[1], 0xAA);
 }
 
+// A float needs only the floats' cuts, which take half of the cache.
+SIMD_INLINE vector group_reaches(const feature_search *search, int32_t before, dendra_format format,
+                                 float key, double value) {
+  return format == DENDRA_FLOATS ? float_reaches(key, search->floats + before)
+                                 : double_reaches(value, search->doubles + before);
+}
+
 // Four comparisons, narrowed to a byte a lane.
 static inline vector narrow(const vector *four) {
   return simde_mm256_packs_epi16(simde_mm256_packs_epi32(four[0], four[1]),
@@ -45,7 +52,8 @@ static inline unsigned lane_bits(vector lanes) {
   return (unsigned)simde_mm256_movemask_ps(simde_mm256_castsi256_ps(lanes));
 }
 
-static inline uint8_t encode_value(const encoder *coder, size_t f, double value) {
+static inline uint8_t encode_value(const encoder *coder, size_t f, double value,
+                                   dendra_format format) {
   const model_feature *feature = &coder->model->features[f];
   const feature_search *search = &coder->searches[f];
   vector passed[GROUPS / WIDTH];
@@ -53,8 +61,9 @@ static inline uint8_t encode_value(const encoder *coder, size_t f, double value)
     passed[i] =
         passes(simde_mm256_set1_ps((float)value), simde_mm256_load_ps(search->pivots + i * WIDTH));
   int before = GROUP_CUTS * __builtin_popcount((unsigned)simde_mm256_movemask_epi8(narrow(passed)));
-  int within = __builtin_popcount(lane_bits(double_reaches(value, search->doubles + before)));
-  if (isnan(value) || (search->crowded && within == GROUP_CUTS))
+  int within =
+      __builtin_popcount(lane_bits(group_reaches(search, before, format, (float)value, value)));
+  if (isnan(value) || (within == GROUP_CUTS && search->crowded))
     return reference_code(feature, value);
   return (uint8_t)(feature->first_code + before + within);
 }
@@ -90,9 +99,8 @@ SIMD_INLINE vector count_within(const feature_search *search, const dendra_rows 
                                 size_t first, const float *keys, const int32_t *before) {
   vector reached[WIDTH];
   for (size_t i = 0, row = first; i < WIDTH; i++, row++)
-    reached[i] = column->format == DENDRA_FLOATS
-                     ? float_reaches(keys[row], search->floats + before[row])
-                     : double_reaches(rows_value(column, row, 0), search->doubles + before[row]);
+    reached[i] =
+        group_reaches(search, before[row], column->format, keys[row], rows_value(column, row, 0));
   // Each value's eight comparisons lie in both halves of a vector.
   vector low = narrow(reached), high = narrow(reached + WIDTH / 2);
   vector bytes = simde_mm256_add_epi8(simde_mm256_blend_epi32(low, high, 0xF0),
@@ -185,7 +193,8 @@ static void encode_singly(const encoder *coder, const dendra_rows rows, size_t f
                           uint8_t *restrict codes, size_t row_step, size_t feature_step) {
   for (size_t row = first; row < rows.count; row++)
     for (size_t f = 0; f < rows.columns; f++)
-      codes[row * row_step + f * feature_step] = encode_value(coder, f, rows_value(&rows, row, f));
+      codes[row * row_step + f * feature_step] =
+          encode_value(coder, f, rows_value(&rows, row, f), rows.format);
 }
 
 // Four perfect shuffles turn the square in each half of the vectors about its diagonal.
