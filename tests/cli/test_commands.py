@@ -131,14 +131,16 @@ def test_threads_write_the_lines_in_order(dendra, model, table, tmp_path, detail
 
 def test_each_membership_follows_its_score(dendra, model, data, tmp_path):
     """Near scores must not share the text that predict keeps for a membership."""
-    wide, unit = tmp_path / "model.json", 100_000
-    wide.write_text(json.dumps(json.loads(model.read_text()) | {"fuzzy_unit": unit}))
+    wide, unit = tmp_path / "model.json", 10_000_000
+    document = json.loads(model.read_text()) | {"fuzzy_unit": unit}
+    document["neurons"][0]["threshold"] = 5000  # above every vote
+    wide.write_text(json.dumps(document))
     scored, fuzzy = (
         read_csv(dendra("predict", wide, data / "iris_train.csv", option).stdout)
         for option in ("--scores", "--fuzzy")
     )
     for row, soft in zip(scored, fuzzy, strict=True):
-        assert soft["score:setosa"] == f"{min(1 + int(row['score:setosa']) / unit, 1):.6g}"
+        assert soft["score:setosa"] == f"{1 + int(row['score:setosa']) / unit:.6g}"
 
 
 def test_predict_explains_each_row(dendra, model, table):
@@ -255,7 +257,7 @@ def test_a_signal_ends_a_wait_for_a_full_pipe(start, model, table, tmp_path):
     names, rows = table.read_text().split("\n", 1)
     (tmp_path / "long.csv").write_text(names + "\n" + rows * 1000)
     process = start("predict", model, tmp_path / "long.csv", "--scores")
-    process.stdout.read(100)
+    process.stdout.read(200_000)  # into a block that is larger than the pipe
     process.terminate()
     assert process.wait(timeout=20) == -signal.SIGTERM
 
