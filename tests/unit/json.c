@@ -65,6 +65,14 @@ Test(json, a_bound_may_be_an_integer_past_64_bits) {
 
 Test(json, a_mistake_is_named_with_its_place) {
   expect_refusal("{\n'dendra':1,\n'features':[", "line 3");
+  expect_refusal("{\n'dendra':1,,\n\n}", "line 2");
+  expect_refusal("{'dendra':1}\n{}", "line 2");
+  expect_refusal("", "line 1");
+  expect_refusal("{'dendra':1e999}", "too large");
+  expect_refusal("{'a\\u0000b':1}", "NUL");
+  expect_refusal("['\xed\xa0\x80']", "UTF-8");
+  expect_refusal("[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "levels");
+  expect_refusal("7", "not a dendra model");
   expect_refusal("[1]", "not a dendra model");
   expect_refusal("{'dendra':2,'novel':1}", "version 2 is newer");
   expect_refusal("{'dendra':1,'features':['x']}", "neurons: is missing");

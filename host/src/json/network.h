@@ -1,6 +1,8 @@
 // The part of a model file that typed and compiled models share: features, neurons and bounds.
 #pragma once
 
+#include <jansson.h>
+
 #include "json/field.h"
 
 enum { FORMAT_VERSION = 1 };

@@ -5,9 +5,10 @@
 #include "support/file.h"
 #include "json/network.h"
 
-static dendra_status parse_document(json_t *root, dendra_model **out, dendra_error *err) {
-  field_report report = {.err = err};
-  field document = {.value = root, .report = &report};
+static dendra_status parse_document(const json_document *json, dendra_model **out,
+                                    dendra_error *err) {
+  field_report report = {.document = json, .err = err};
+  field document = {.value = &json->root, .report = &report};
   field stated = field_member(&document, "dendra");
   if (!stated.value)
     return fail(err, DENDRA_EFORMAT, "not a dendra model: it has no \"dendra\" format version");
@@ -28,13 +29,6 @@ static dendra_status parse_document(json_t *root, dendra_model **out, dendra_err
   return status;
 }
 
-// Jansson reads integers much faster than reals, but only up to 64 bits.
-static json_t *load_json(const char *text, size_t size, json_error_t *syntax) {
-  json_t *root = json_loadb(text, size, JSON_REJECT_DUPLICATES, syntax);
-  if (root || json_error_code(syntax) != json_error_numeric_overflow) return root;
-  return json_loadb(text, size, JSON_REJECT_DUPLICATES | JSON_DECODE_INT_AS_REAL, syntax);
-}
-
 dendra_status dendra_model_parse(const char *text, size_t size, dendra_model **out,
                                  dendra_error *err) {
   static const char byte_order_mark[] = {'\xEF', '\xBB', '\xBF'}; // Notepad writes one
@@ -44,12 +38,10 @@ dendra_status dendra_model_parse(const char *text, size_t size, dendra_model **o
   size_t skip = sizeof byte_order_mark;
   if (size < skip || memcmp(text, byte_order_mark, skip) != 0) skip = 0;
 
-  json_error_t syntax;
-  json_t *root = load_json(text + skip, size - skip, &syntax);
-  if (!root)
-    return fail(err, DENDRA_EFORMAT, "line %d: not a valid model: %s", syntax.line, syntax.text);
-  dendra_status status = parse_document(root, out, err);
-  json_decref(root);
+  json_document json;
+  dendra_status status = document_parse(text + skip, size - skip, &json, err);
+  if (!status) status = parse_document(&json, out, err);
+  document_free(&json);
   return status;
 }
 

@@ -56,7 +56,7 @@ static json_t *feature_json(const model_feature *feature) {
   return out;
 }
 
-// Jansson would give every cut 17 digits, which is longer to read for people and for the parser.
+// Jansson would give every cut 17 digits, where most need three or four.
 static void put_feature(writer *to, const model_feature *feature, bool first) {
   put(to, first ? "\n  {" : ",\n  {", feature_json(feature), JSON_COMPACT | JSON_EMBED);
   fputs(",\"cuts\":[", to->out);

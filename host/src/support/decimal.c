@@ -1,4 +1,4 @@
-#include "table/decimal.h"
+#include "support/decimal.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-// Plain numbers such as 12, -0.5 and 1.5e-07, which are nearly all of a table. With strtod,
+// Plain numbers such as 12, -0.5 and 1.5e-07, which are most of a table or a model. With strtod,
 // `dendra predict` takes twice as long, and the faster parsers that Debian has are C++.
 #pragma once
 
@@ -33,7 +33,7 @@ static inline const char *decimal_add_digits(const char *next, uint64_t *digits)
   return next;
 }
 
-// Gives the nearest double. False for any other text, and for a few numbers that cell_read takes.
+// Gives the nearest double. False for any other text, and for a few extreme numbers.
 static inline bool decimal_read(const char *text, char mark, double *value) {
   uint64_t digits = 0;
   int places = 0, sign;

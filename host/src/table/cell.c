@@ -7,9 +7,9 @@
 #include <uninorm.h>
 #include <unistr.h>
 
+#include "support/decimal.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "table/decimal.h"
 
 enum { NUMBER_BYTES = 1200, GROUP_DIGITS = 3 };
 enum { MINUS_SIGN = 0x2212, CURLY_APOSTROPHE = 0x2019 };

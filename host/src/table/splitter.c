@@ -2,9 +2,9 @@
 
 #include <math.h>
 
+#include "support/decimal.h"
 #include "support/error.h"
 #include "support/grow.h"
-#include "table/decimal.h"
 
 size_t record_extent(const record *row) {
   size_t extent = row->count;
