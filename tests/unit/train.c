@@ -90,6 +90,27 @@ Test(train, both_somas_learn_narrow_and_wide_tables) {
   }
 }
 
+// The class is whether just one of the last two features is high. The others are noise.
+static blobs make_haystack(size_t count, size_t features, uint64_t seed) {
+  blobs made = make_blobs(count, features, 2, seed);
+  random_source random = {seed};
+  for (size_t row = 0; row < count; row++) {
+    double *values = made.values + row * features;
+    for (size_t f = 0; f < features; f++) values[f] = random_unit(&random);
+    if (((values[features - 1] > 0.5) ^ (values[features - 2] > 0.5)) != made.labels[row])
+      values[features - 1] = 1 - values[features - 1];
+  }
+  return made;
+}
+
+Test(train, two_features_are_found_among_many_that_tell_nothing) {
+  blobs known = make_haystack(2000, 40, 1), fresh = make_haystack(2000, 40, 2);
+  shares result = judge(train(&known, quick("vote", 1024, 50)), &fresh);
+  cr_assert(result.right > 0.94, "%g", result.right);
+  release(&known);
+  release(&fresh);
+}
+
 static char *model_text(const blobs *data, uint64_t seed, unsigned threads) {
   dendra_train_options options = quick("vote", 4096, 20);
   options.seed = seed;

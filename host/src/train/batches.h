@@ -1,9 +1,8 @@
-// Chooses the rows of each step. Noise makes every showing of a row new, rows that the network
-// gets wrong come round more often, and made-up strangers teach it to answer "none of these".
+// Chooses the rows of each step. Rows that the network gets wrong come round more often, and
+// strangers teach it to answer "none of these".
 #pragma once
 
-#include "train/kernels.h"
-#include "train/neighbours.h"
+#include "train/distortion.h"
 
 enum { BATCH_PARTS = BATCH / PART_ROWS };
 
@@ -17,17 +16,16 @@ typedef struct {
 typedef struct {
   const examples *set;
   random_source random;
-  size_t strangers;                       // at the end of each batch
-  int8_t *noise, *stranger_noise, *coins; // random bytes, read from random places
-  neighbourhood *neighbours;              // by example
+  size_t strangers; // at the end of each batch
+  distortion shaker;
   float *errors; // by example: the probability lately given to wrong answers
   uint32_t *deck;
   size_t deck_size, dealt;
 } batch_source;
 
 typedef struct {
-  double spacing; // of the table
-  bool open;      // whether there are strangers
+  texture grain;
+  bool open; // whether there are strangers
   unsigned threads;
 } batch_plan;
 

@@ -179,7 +179,7 @@ static double peak_rate(const descent_plan *plan) {
 static step_sizes sizes_at(size_t step, const descent_plan *plan) {
   double steps = (double)plan->steps, done = (double)step / steps;
   double warmth = (double)step / MIN(WARM_STEPS, steps / WARM_PARTS);
-  double rate = peak_rate(plan) * MIN(warmth, 1) * (1 - done * done * (3 - 2 * done));
+  double rate = peak_rate(plan) * MIN(warmth, 1) * (1 - done * done * done);
   return (step_sizes){.rate = (float)(rate * (1 - MEAN_DECAY) / sqrt(1.0 - SQUARE_DECAY)),
                       .mean_decay = MEAN_DECAY,
                       .square_decay = SQUARE_DECAY,

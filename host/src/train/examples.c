@@ -45,7 +45,10 @@ dendra_status coded_table_create(const dendra_table *table, const dendra_model *
   out->features = MAX(out->features, 1);
 
   out->stride = roundup(out->features, ROW_CHUNK);
-  if (!(out->codes = calloc(out->rows, out->stride))) return fail_memory(err);
+  out->codes = calloc(out->rows, out->stride);
+  out->relevance = calloc(out->stride, sizeof *out->relevance);
+  if (!out->codes || !out->relevance) return fail_memory(err);
+  for (size_t f = 0; f < out->features; f++) out->relevance[f] = INT16_MAX;
   for (size_t row = 0; row < out->rows; row++)
     for (size_t f = 0; f < out->features; f++)
       out->codes[row * out->stride + f] = reference_code(
@@ -57,6 +60,7 @@ void coded_table_release(coded_table *self) {
   free(self->codes);
   free(self->columns);
   free(self->variances);
+  free(self->relevance);
 }
 
 static dendra_status examples_create(const coded_table *table, examples *out, dendra_error *err) {

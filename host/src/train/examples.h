@@ -8,9 +8,10 @@
 typedef struct {
   uint8_t *codes;
   size_t rows, features, classes;
-  size_t stride;     // whole chunks, padded with zeros
-  uint16_t *columns; // the model's feature for each
-  float *variances;  // of each feature's codes
+  size_t stride;      // whole chunks, padded with zeros
+  uint16_t *columns;  // the model's feature for each
+  float *variances;   // of each feature's codes
+  int16_t *relevance; // of each feature, padded as a row is; the greatest is INT16_MAX
   const uint32_t *labels;
 } coded_table;
 
@@ -25,15 +26,22 @@ static inline const uint8_t *coded_row(const coded_table *table, size_t row) {
   return table->codes + row * table->stride;
 }
 
+static inline float relevance_of(const coded_table *table, size_t feature) {
+  return (float)table->relevance[feature] / INT16_MAX;
+}
+
 static inline size_t examples_in_class(const examples *set, size_t class_index) {
   return set->starts[class_index + 1] - set->starts[class_index];
 }
 
-// The class must have a row.
-static inline uint32_t examples_pick(const examples *set, size_t class_index,
-                                     random_source *random) {
-  return set
-      ->rows[set->starts[class_index] + random_below(random, examples_in_class(set, class_index))];
+// Any example of a class, which must have one.
+static inline size_t examples_pick(const examples *set, size_t class_index, random_source *random) {
+  return set->starts[class_index] + random_below(random, examples_in_class(set, class_index));
+}
+
+static inline const uint8_t *examples_pick_row(const examples *set, size_t class_index,
+                                               random_source *random) {
+  return coded_row(set->table, set->rows[examples_pick(set, class_index, random)]);
 }
 
 // After a failure, release the table or the sets all the same.

@@ -5,6 +5,7 @@
 
 #include "support/error.h"
 #include "train/plan.h"
+#include "train/relevance.h"
 
 enum {
   CAUTION = 5,
@@ -80,6 +81,7 @@ static dendra_status train(training *self, const dendra_table *table,
   TRY(scaling_fit(table, SCALING_BLENDED, rejects, model, err));
   TRY(coded_table_create(table, model, &self->table, err));
   TRY(examples_all(&self->table, &self->all, err));
+  TRY(relevance_learn(&self->table, &self->all, options->seed, err));
   descent_plan plan;
   TRY(plan_make(&self->all, options, votes, &plan, err));
 

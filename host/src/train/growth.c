@@ -9,12 +9,11 @@
 #include "support/error.h"
 
 enum {
-  PROBES = 16,   // rows that stand for a class
-  SEED_ROWS = 3, // of those, how many a new dendrite passes on its way out from its centre
-  SEED_PICKS = 2
+  PROBES = 16, // rows that stand for a class
+  SEED_PICKS = 4
 };
 
-static const float SEED_MARGIN = 16; // codes beyond those rows
+static const float SEED_MARGIN = 16; // codes
 static const float NEW_PAIR_MARGIN = 24;
 static const float NEW_PAIR_SQUARE = 0.1F; // of the dendrite's mean second moment
 static const float EVEN_SHARE = 0.25F;     // of the dendrites, given out regardless of need
@@ -23,16 +22,24 @@ size_t growth_bundles(const coded_table *table) {
   return MIN(howmany(table->features, BUNDLE_PAIRS), MOST_BUNDLES);
 }
 
-// Fills a list with shuffles of all the features, end to end.
+// As many features as the table has, each about as often as it is relevant. All of a narrow
+// table's features can be tried, so each of them comes once.
+static void draw_features(const coded_table *table, random_source *random, uint32_t *list) {
+  size_t features = table->features, total = 0;
+  for (size_t f = 0; f < features; f++) total += (size_t)table->relevance[f];
+  size_t owed = random_below(random, total), drawn = 0;
+  for (uint32_t f = 0; f < features; f++) {
+    owed += features > MOST_PAIRS ? features * (size_t)table->relevance[f] : total;
+    while (drawn < owed / total) list[drawn++] = f;
+  }
+  if (features > WINDOW) random_shuffle(random, list, features);
+}
+
 static dendra_status deal_features(const coded_table *table, size_t length, random_source *random,
                                    uint32_t **out, dendra_error *err) {
-  size_t features = table->features;
-  uint32_t *list = *out = calloc(roundup(length, features), sizeof *list);
-  if (!list) return fail_memory(err);
-  for (size_t first = 0; first < length; first += features) {
-    for (uint32_t f = 0; f < features; f++) list[first + f] = f;
-    if (features > WINDOW) random_shuffle(random, list + first, features);
-  }
+  if (!(*out = calloc(roundup(length, table->features), sizeof **out))) return fail_memory(err);
+  for (size_t first = 0; first < length; first += table->features)
+    draw_features(table, random, *out + first);
   return DENDRA_OK;
 }
 
@@ -58,28 +65,28 @@ static size_t choose_features(const arbor *net, size_t dendrite, const uint32_t 
     if (!find_pair(pairs, count, *slot)) pairs[count++].feature = *slot;
   if (!trials) return count;
   size_t room = MIN(net->bundles_each * BUNDLE_PAIRS, net->table->features);
-  for (trials += start * (net->bundles_each - 1); count < room; trials++)
+  trials += start * (net->bundles_each - 1);
+  for (const uint32_t *end = trials + 2 * net->table->features; trials < end && count < room;
+       trials++)
     if (!find_pair(pairs, count, *trials)) pairs[count++].feature = *trials;
   return count;
 }
 
-static int by_value(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
-
-// A cube around a row, wide enough for about a quarter of its class.
+// A cube around a row, wide enough for the nearest of a few rows of its class.
 static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row,
                   const uint32_t *trials, random_source *random) {
   arbor_pair pairs[MOST_PAIRS];
   size_t count = choose_features(net, dendrite, trials, pairs);
   const uint8_t *centre = coded_row(net->table, row);
-  int distances[PROBES] = {0};
+  int nearest = CODE_MAX;
   for (int i = 0; i < PROBES; i++) {
-    const uint8_t *other =
-        coded_row(net->table, examples_pick(set, net->table->labels[row], random));
+    const uint8_t *other = examples_pick_row(set, net->table->labels[row], random);
+    int distance = 0;
     for (size_t p = 0; p < count; p++)
-      distances[i] = MAX(distances[i], abs(other[pairs[p].feature] - centre[pairs[p].feature]));
+      distance = MAX(distance, abs(other[pairs[p].feature] - centre[pairs[p].feature]));
+    nearest = MIN(nearest, distance);
   }
-  qsort(distances, PROBES, sizeof *distances, by_value);
-  float radius = SEED_MARGIN + (float)distances[SEED_ROWS];
+  float radius = SEED_MARGIN + (float)nearest;
   for (size_t p = 0; p < count; p++) {
     float middle = centre[pairs[p].feature];
     pairs[p] = arbor_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
@@ -111,7 +118,7 @@ static uint32_t pick_centre(const examples *set, const float *errors, size_t cla
                             random_source *random) {
   size_t hardest = 0;
   for (int pick = 0; pick < SEED_PICKS; pick++) {
-    size_t i = set->starts[class_index] + random_below(random, examples_in_class(set, class_index));
+    size_t i = examples_pick(set, class_index, random);
     if (pick == 0 || errors[i] > errors[hardest]) hardest = i;
   }
   return set->rows[hardest];
@@ -137,7 +144,7 @@ static arbor_pair new_pair(const arbor *net, const examples *set, size_t class_i
                            uint32_t feature, float square, random_source *random) {
   uint8_t least = CODE_MAX, greatest = 0;
   for (int i = 0; i < PROBES; i++) {
-    uint8_t code = coded_row(net->table, examples_pick(set, class_index, random))[feature];
+    uint8_t code = examples_pick_row(set, class_index, random)[feature];
     least = MIN(least, code);
     greatest = MAX(greatest, code);
   }

@@ -77,15 +77,18 @@ typedef struct {
 // A row to show the network: two rows crossed feature by feature, moved and shaken.
 typedef struct {
   const uint8_t *first, *second;
-  const int8_t *coins;          // the second row gives the features where these are negative
+  const int8_t *coins, *odds;   // the second row gives the features whose coin is below its odds
   const uint8_t *toward, *away; // the move is gain / 32768 of the way from one to the other
-  int16_t gain;
+  int16_t gain, most_move;      // the limit is in codes, for each feature
   const int8_t *noise;
 } row_recipe;
 
-// The squared distances from a row to each of `count` others.
+// The squared distances from a row to each of `count` others, with scales in 32768ths.
 SIMD_DECLARE(void, kernel_distances, const uint8_t *row, const uint8_t *const *others, size_t count,
-             size_t stride, uint32_t *distances);
+             size_t stride, const int16_t *scales, float *distances);
+// Adds `factor` times the squared difference of two rows to the sum for each feature.
+SIMD_DECLARE(void, kernel_add_squares, const uint8_t *row, const uint8_t *other, size_t stride,
+             float factor, float *sums);
 SIMD_DECLARE(void, kernel_mix, const row_recipe *recipes, size_t count, size_t stride,
              uint8_t *rows);
 // Writes `count` rows, a multiple of VECTOR, into a tile from position `first`.

@@ -30,29 +30,43 @@ ALWAYS_INLINE bytes difference(const uint8_t *a, const uint8_t *b) {
 }
 
 void SIMD_NAME(kernel_distances)(const uint8_t *row, const uint8_t *const *others, size_t count,
-                                 size_t stride, uint32_t *distances) {
+                                 size_t stride, const int16_t *scales, float *distances) {
+  enum { FRACTION_BITS = 6 };
   for (size_t i = 0; i < count; i++) {
-    bytes sums = simde_mm256_setzero_si256();
+    floats sums = all(0);
     for (size_t f = 0; f < stride; f += ROW_CHUNK) {
-      bytes gap = difference(row + f, others[i] + f);
-      sums = simde_mm256_add_epi32(sums, simde_mm256_madd_epi16(gap, gap));
+      bytes gap = simde_mm256_slli_epi16(difference(row + f, others[i] + f), FRACTION_BITS);
+      gap = simde_mm256_mulhrs_epi16(gap, load(scales + f));
+      sums += simde_mm256_cvtepi32_ps(simde_mm256_madd_epi16(gap, gap));
     }
-    chunk sum = simde_mm_add_epi32(low_half(sums), high_half(sums));
-    sum = simde_mm_add_epi32(sum, simde_mm_unpackhi_epi64(sum, sum));
-    sum = simde_mm_add_epi32(sum, simde_mm_srli_epi64(sum, 32));
-    distances[i] = (uint32_t)simde_mm_cvtsi128_si32(sum);
+    simde__m128 sum = simde_mm256_castps256_ps128(sums) + simde_mm256_extractf128_ps(sums, 1);
+    sum += simde_mm_movehl_ps(sum, sum);
+    distances[i] = (sum[0] + sum[1]) / (1 << 2 * FRACTION_BITS);
   }
+}
+
+void SIMD_NAME(kernel_add_squares)(const uint8_t *restrict row, const uint8_t *restrict other,
+                                   size_t stride, float factor, float *restrict sums) {
+  for (size_t first = 0; first < stride; first += ROW_CHUNK)
+    for (size_t f = first; f < first + ROW_CHUNK; f++) {
+      float gap = (float)(row[f] - other[f]);
+      sums[f] += factor * gap * gap;
+    }
 }
 
 void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t stride, uint8_t *rows) {
   const chunk sign = simde_mm_set1_epi8(INT8_MIN); // makes codes signed, and back again
   for (size_t i = 0; i < count; i++, rows += stride) {
     const row_recipe recipe = recipes[i];
+    const bytes most = simde_mm256_set1_epi16(recipe.most_move);
     for (size_t f = 0; f < stride; f += ROW_CHUNK) {
+      chunk crossed =
+          simde_mm_cmpgt_epi8(load_chunk(recipe.odds + f), load_chunk(recipe.coins + f));
       chunk row = simde_mm_blendv_epi8(load_chunk(recipe.first + f), load_chunk(recipe.second + f),
-                                       load_chunk(recipe.coins + f));
+                                       crossed);
       bytes move = simde_mm256_mulhrs_epi16(difference(recipe.toward + f, recipe.away + f),
                                             simde_mm256_set1_epi16(recipe.gain));
+      move = simde_mm256_sign_epi16(simde_mm256_min_epi16(simde_mm256_abs_epi16(move), most), move);
       row = simde_mm_adds_epi8(row ^ sign, simde_mm_packs_epi16(low_half(move), high_half(move)));
       row = simde_mm_adds_epi8(row, load_chunk(recipe.noise + f));
       simde_mm_storeu_si128((chunk *)(rows + f), row ^ sign);

@@ -11,8 +11,9 @@ typedef struct {
 } neighbourhood;
 
 typedef struct {
-  double spacing; // the usual distance from a row to the nearest other, in codes for each feature
-  double overlap; // how often that row is of another class
+  double spacing;   // the usual distance from a row to the nearest other, in codes for each feature
+  double overlap;   // how often it is of another class, leaving out rows of the same stretch
+  double clearance; // how much farther the nearest of another class usually is, in codes in all
 } texture;
 
 texture neighbours_texture(const examples *set, uint64_t seed);

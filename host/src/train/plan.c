@@ -17,17 +17,19 @@ enum {
   AUTO_CLASS_DENDRITES = 8,
 
   LEAST_EPOCHS = 200,
-  EPOCHS_PER_CROWD = 19, // for each row that a dendrite must account for
-  TINY_STEPS = 300,      // the least number of steps grows from this
+
+  TINY_STEPS = 300, // the least number of steps grows from this
   TINY_STEPS_PER_ROW = 10,
   SHORT_STEPS = 2500, // to this
-  MOST_STEPS = 36000
+  MOST_STEPS = 36000,
+  SMALL_DENDRITES = 512 // a network of no more has time for twice the steps
 };
 
-static const float VOTE_SHARPNESS = 0.155F;
-static const float MOST_SHARPNESS = 0.7F;
-static const float HALVING_OVERLAP = 0.14F; // halves the sharpness
-static const float MOST_SOFTENING = 3;
+static const float CROWD_EPOCHS = 1.2F; // times the square of the rows for each dendrite
+static const float VOTE_SHARPNESS = 0.25F;
+static const float MOST_SHARPNESS = 0.8F;
+static const float HALVING_OVERLAP = 0.085F; // halves the sharpness
+static const float MOST_SOFTENING = 5;
 static const float LATTICE_SCALE = 0.45F;
 
 static size_t automatic_pairs(const coded_table *table) {
@@ -72,9 +74,10 @@ static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, arb
 // A network with many rows for each dendrite gains most from a long schedule.
 static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
   if (epochs) return howmany(rows * epochs, BATCH);
-  size_t steps = MAX(LEAST_EPOCHS, EPOCHS_PER_CROWD * rows / dendrites) * rows / BATCH;
+  double crowd = (double)rows / (double)dendrites;
+  double steps = MAX(LEAST_EPOCHS, CROWD_EPOCHS * crowd * crowd) * (double)rows / BATCH;
   size_t least = MIN(MAX(TINY_STEPS_PER_ROW * rows, TINY_STEPS), SHORT_STEPS);
-  return MIN(MAX(steps, least), MOST_STEPS);
+  return MAX((size_t)MIN(steps, dendrites <= SMALL_DENDRITES ? 2 * MOST_STEPS : MOST_STEPS), least);
 }
 
 // With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
@@ -98,7 +101,7 @@ dendra_status plan_make(const examples *all, const dendra_train_options *options
                 .width = MIN(table->features, WINDOW),
                 .cells = USUAL_CELLS,
                 .most_features = table->features},
-      .batches = {.spacing = grain.spacing,
+      .batches = {.grain = grain,
                   .open = options->reject != DENDRA_REJECT_OFF || table->classes == 1,
                   .threads = options->threads},
       .seed = options->seed,
