@@ -45,13 +45,17 @@ void SIMD_NAME(kernel_distances)(const uint8_t *row, const uint8_t *const *other
   }
 }
 
-void SIMD_NAME(kernel_add_squares)(const uint8_t *restrict row, const uint8_t *restrict other,
-                                   size_t stride, float factor, float *restrict sums) {
-  for (size_t first = 0; first < stride; first += ROW_CHUNK)
-    for (size_t f = first; f < first + ROW_CHUNK; f++) {
-      float gap = (float)(row[f] - other[f]);
-      sums[f] += factor * gap * gap;
+void SIMD_NAME(kernel_add_squares)(const uint8_t *row, const uint8_t *other, size_t stride,
+                                   float factor, float *sums) {
+  for (size_t f = 0; f < stride; f += ROW_CHUNK) {
+    bytes gaps = difference(row + f, other + f);
+    UNROLLED for (int half = 0; half < 2; half++) {
+      floats gap = simde_mm256_cvtepi32_ps(
+          simde_mm256_cvtepi16_epi32(half ? high_half(gaps) : low_half(gaps)));
+      float *sum = sums + f + half * FLOATS;
+      simde_mm256_storeu_ps(sum, simde_mm256_loadu_ps(sum) + all(factor) * gap * gap);
     }
+  }
 }
 
 void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t stride, uint8_t *rows) {

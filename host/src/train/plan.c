@@ -17,12 +17,11 @@ enum {
   AUTO_CLASS_DENDRITES = 8,
 
   LEAST_EPOCHS = 200,
-
+  MOST_EPOCHS = 600,
   TINY_STEPS = 300, // the least number of steps grows from this
   TINY_STEPS_PER_ROW = 10,
   SHORT_STEPS = 2500, // to this
-  MOST_STEPS = 36000,
-  SMALL_DENDRITES = 512 // a network of no more has time for twice the steps
+  MOST_STEPS = 36000
 };
 
 static const float CROWD_EPOCHS = 1.2F; // times the square of the rows for each dendrite
@@ -75,9 +74,10 @@ static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, arb
 static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
   if (epochs) return howmany(rows * epochs, BATCH);
   double crowd = (double)rows / (double)dendrites;
-  double steps = MAX(LEAST_EPOCHS, CROWD_EPOCHS * crowd * crowd) * (double)rows / BATCH;
+  double wanted = MIN(MAX(CROWD_EPOCHS * crowd * crowd, LEAST_EPOCHS), MOST_EPOCHS);
+  size_t steps = (size_t)(wanted * (double)rows / BATCH);
   size_t least = MIN(MAX(TINY_STEPS_PER_ROW * rows, TINY_STEPS), SHORT_STEPS);
-  return MAX((size_t)MIN(steps, dendrites <= SMALL_DENDRITES ? 2 * MOST_STEPS : MOST_STEPS), least);
+  return MIN(MAX(steps, least), MOST_STEPS);
 }
 
 // With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
