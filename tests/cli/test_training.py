@@ -47,3 +47,10 @@ def test_a_class_of_three_rows_among_50000_is_learnt(dendra, tmp_path):
     rare_table = write(tmp_path / "rare.csv", rare, labels[-3:])
     assert shares(dendra, tmp_path / "model.json", rare_table) == (1, 0)
     assert shares(dendra, tmp_path / "model.json", table)[0] > 0.98
+
+
+@pytest.mark.parametrize("labels", ["nyyn", "nnny"])
+def test_a_truth_table_of_four_rows_is_learnt(dendra, tmp_path, labels):
+    table = write(tmp_path / "truth.csv", np.array([[0, 0], [0, 1], [1, 0], [1, 1]]), labels)
+    dendra("train", table, "-o", tmp_path / "model.json")
+    assert shares(dendra, tmp_path / "model.json", table) == (1, 0)

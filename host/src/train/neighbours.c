@@ -10,6 +10,7 @@
 enum {
   MOST_COMPARISONS = 1 << 26, // the classes of a very long table are searched in small pieces
   MOST_SPACINGS = 3,          // from a row to a neighbour
+  WIDEST_SPACING = 40,        // in codes; beyond it, noise would carry a row into the next
   MOST_PROBES = 768
 };
 
@@ -71,7 +72,8 @@ texture neighbours_texture(const examples *set, uint64_t seed) {
     sums.overlap += probes[p].beyond[1] < probes[p].beyond[0];
     if (other > own && set->table->classes > 1) sums.clearance += other - own;
   }
-  return (texture){.spacing = sums.spacing / (double)count / sqrt(unit_distance(set->table)),
+  double spacing = sums.spacing / (double)count / sqrt(unit_distance(set->table));
+  return (texture){.spacing = MIN(spacing, WIDEST_SPACING),
                    .overlap = sums.overlap / (double)count,
                    .clearance = sums.clearance / (double)count};
 }

@@ -29,6 +29,8 @@ static const float VOTE_SHARPNESS = 0.25F;
 static const float MOST_SHARPNESS = 0.8F;
 static const float HALVING_OVERLAP = 0.085F; // halves the sharpness
 static const float MOST_SOFTENING = 5;
+// Logits for a code in all of a class's votes. With less, no total could outdo "none of these".
+static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
 
 static size_t automatic_pairs(const coded_table *table) {
@@ -89,7 +91,8 @@ static double softmax_scale_for(const arbor_shape *shape, const coded_table *tab
   double dendrites = (double)shape->dendrites, doubt = overlap / HALVING_OVERLAP;
   double sharpness = MIN(VOTE_SHARPNESS * sqrt((double)table->rows / dendrites), MOST_SHARPNESS);
   sharpness /= MIN(1 + doubt * doubt, MOST_SOFTENING);
-  return sharpness / sqrt(dendrites / (double)table->classes);
+  double each = dendrites / (double)table->classes;
+  return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
 dendra_status plan_make(const examples *all, const dendra_train_options *options, bool votes,
