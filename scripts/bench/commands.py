@@ -7,6 +7,7 @@ from measure import (
     LETTER_TEST,
     LETTER_TRAIN,
     MILLION,
+    ROUNDS,
     WORK,
     best_seconds,
     dendra,
@@ -34,5 +35,6 @@ def run() -> None:
             dendra, "plot", model, LETTER_TEST, "-o", WORK / "timed.png"
         ),
     }
-    times = ([name, duration(best_seconds(action, 2))] for name, action in actions.items())
+    rounds = [{name: best_seconds(act) for name, act in actions.items()} for _ in range(ROUNDS)]
+    times = ([name, duration(min(each[name] for each in rounds))] for name in actions)
     print_table("Commands on Letter, every core", ["Command", "Time"], times)

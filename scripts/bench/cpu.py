@@ -3,11 +3,13 @@
 import json
 import subprocess
 from collections.abc import Iterator
+from operator import itemgetter
 from pathlib import Path
 
 from measure import (
     LETTER_TEST,
     LETTER_TRAIN,
+    ROUNDS,
     WORK,
     dendra_bench,
     duration,
@@ -28,9 +30,11 @@ def without_levels(model: Path) -> Path:
 
 
 def measure_model(name: str, model: Path, rows: Path) -> list[str]:
-    codes = dendra_bench(model, rows, "--threads", 1, "--codes")
-    floats = dendra_bench(model, rows, "--threads", 1)
-    both = dendra_bench(model, rows, "--threads", 2)
+    ways = (("--threads", 1, "--codes"), ("--threads", 1), ("--threads", 2))
+    rounds = [[dendra_bench(model, rows, *way) for way in ways] for _ in range(ROUNDS)]
+    codes, floats, both = (
+        max(runs, key=itemgetter("rows_per_second")) for runs in zip(*rounds, strict=True)
+    )
     encoding = 1 / floats["rows_per_second"] - 1 / codes["rows_per_second"]
     return [
         name,

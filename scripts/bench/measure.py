@@ -18,6 +18,7 @@ WORK = ROOT / "build/bench"
 LETTER_TRAIN = ROOT / "tests/data/letter_train.csv"
 LETTER_TEST = ROOT / "tests/data/letter_test.csv"
 MILLION = 1_000_000
+ROUNDS = 5  # things that are compared take turns, so that a busy spell does not fall on one alone
 Array = NDArray[Any]
 
 
