@@ -6,6 +6,7 @@
 
 #include "model/reference.h"
 #include "support/rows.h"
+#include "support/transpose.h"
 
 typedef simde__m256i vector;
 enum {
@@ -13,7 +14,6 @@ enum {
   RUN = 64, // rows that share the cache, and the page table's cache, with one feature's cuts
   ROWS_WORTH_A_RUN = 20,
   BAND = 4, // features that are read together
-  SQUARE = sizeof(simde__m128i),
   CACHE_LINE = 64
 };
 
@@ -197,22 +197,14 @@ static void encode_singly(const encoder *coder, const dendra_rows rows, size_t f
           encode_value(coder, f, rows_value(&rows, row, f), rows.format);
 }
 
-// Four perfect shuffles turn the square in each half of the vectors about its diagonal.
 static void transpose_squares(const uint8_t *from, ptrdiff_t from_step, uint8_t *to,
                               size_t to_step) {
-  vector lines[2][SQUARE];
+  vector lines[SQUARE];
   for (int i = 0; i < SQUARE; i++)
-    lines[0][i] = simde_mm256_set_m128i(simde_mm_loadu_si128(from + (SQUARE + i) * from_step),
-                                        simde_mm_loadu_si128(from + i * from_step));
-#pragma GCC unroll 4
-  for (size_t round = 0; round < 4; round++) {
-    vector *old = lines[round % 2], *next = lines[!(round % 2)];
-    for (size_t i = 0; i < SQUARE / 2; i++) {
-      next[2 * i] = simde_mm256_unpacklo_epi8(old[i], old[i + SQUARE / 2]);
-      next[2 * i + 1] = simde_mm256_unpackhi_epi8(old[i], old[i + SQUARE / 2]);
-    }
-  }
-  for (size_t i = 0; i < SQUARE; i++) simde_mm256_storeu_si256(to + i * to_step, lines[0][i]);
+    lines[i] = simde_mm256_set_m128i(simde_mm_loadu_si128(from + (SQUARE + i) * from_step),
+                                     simde_mm_loadu_si128(from + i * from_step));
+  transpose_halves(lines);
+  for (size_t i = 0; i < SQUARE; i++) simde_mm256_storeu_si256(to + i * to_step, lines[i]);
 }
 
 // The last squares each way overlap those before them.

@@ -3,9 +3,6 @@
 
 #include <stdint.h>
 
-// For a kernel's parts, whose values must stay in registers and whose formats must be constants.
-#define SIMD_INLINE __attribute__((always_inline)) static inline
-
 enum { TILE_ROWS = 256, TILE_ALIGNMENT = 64 };
 
 // Both are aligned. Past a short tile's last row they hold arbitrary values.

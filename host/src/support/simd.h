@@ -9,6 +9,9 @@
 #define SIMD_NAME(name) name##_baseline
 #endif
 
+// For a kernel's parts, whose values must stay in registers and whose formats must be constants.
+#define SIMD_INLINE __attribute__((always_inline)) static inline
+
 #define SIMD_DECLARE(result, name, ...)                                                            \
   result name##_baseline(__VA_ARGS__);                                                             \
   result name##_avx2(__VA_ARGS__)

@@ -30,6 +30,11 @@ static inline float relevance_of(const coded_table *table, size_t feature) {
   return (float)table->relevance[feature] / INT16_MAX;
 }
 
+// Of a feature in squared distances.
+static inline float weight_of(const coded_table *table, size_t feature) {
+  return relevance_of(table, feature) * relevance_of(table, feature);
+}
+
 static inline size_t examples_in_class(const examples *set, size_t class_index) {
   return set->starts[class_index + 1] - set->starts[class_index];
 }

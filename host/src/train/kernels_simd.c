@@ -2,29 +2,30 @@
 
 #include <simde/x86/avx2.h>
 
+#include "support/transpose.h"
+
 typedef simde__m256i bytes;
 typedef simde__m256 floats;
 typedef simde__m128i chunk;
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
 
 enum { FLOATS = 8, FORWARD_VECTORS = 4, MANTISSA_BITS = 23 };
 
-ALWAYS_INLINE bytes load(const void *from) { return simde_mm256_loadu_si256(from); }
-ALWAYS_INLINE void store(void *to, bytes value) { simde_mm256_storeu_si256(to, value); }
-ALWAYS_INLINE floats all(float value) { return simde_mm256_set1_ps(value); }
+SIMD_INLINE bytes load(const void *from) { return simde_mm256_loadu_si256(from); }
+SIMD_INLINE void store(void *to, bytes value) { simde_mm256_storeu_si256(to, value); }
+SIMD_INLINE floats all(float value) { return simde_mm256_set1_ps(value); }
 
-ALWAYS_INLINE bytes bound_of(const bundle *pairs, int face) {
+SIMD_INLINE bytes bound_of(const bundle *pairs, int face) {
   return simde_mm256_set1_epi32((int32_t)pairs->bound[face]);
 }
 
-ALWAYS_INLINE chunk load_chunk(const void *from) { return simde_mm_loadu_si128(from); }
-ALWAYS_INLINE chunk low_half(bytes value) { return simde_mm256_castsi256_si128(value); }
-ALWAYS_INLINE chunk high_half(bytes value) { return simde_mm256_extracti128_si256(value, 1); }
+SIMD_INLINE chunk load_chunk(const void *from) { return simde_mm_loadu_si128(from); }
+SIMD_INLINE chunk low_half(bytes value) { return simde_mm256_castsi256_si128(value); }
+SIMD_INLINE chunk high_half(bytes value) { return simde_mm256_extracti128_si256(value, 1); }
 
 // Of two chunks of codes, as words.
-ALWAYS_INLINE bytes difference(const uint8_t *a, const uint8_t *b) {
+SIMD_INLINE bytes difference(const uint8_t *a, const uint8_t *b) {
   return simde_mm256_sub_epi16(simde_mm256_cvtepu8_epi16(load_chunk(a)),
                                simde_mm256_cvtepu8_epi16(load_chunk(b)));
 }
@@ -78,18 +79,6 @@ void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t strid
   }
 }
 
-// Four perfect shuffles transpose the 16 x 16 bytes in each half of the vectors.
-ALWAYS_INLINE void transpose_halves(bytes lines[ROW_CHUNK]) {
-  UNROLLED for (int round = 0; round < 4; round++) {
-    bytes mixed[ROW_CHUNK];
-    UNROLLED for (int i = 0; i < ROW_CHUNK / 2; i++) {
-      mixed[2 * i] = simde_mm256_unpacklo_epi8(lines[i], lines[i + ROW_CHUNK / 2]);
-      mixed[2 * i + 1] = simde_mm256_unpackhi_epi8(lines[i], lines[i + ROW_CHUNK / 2]);
-    }
-    UNROLLED for (int i = 0; i < ROW_CHUNK; i++) lines[i] = mixed[i];
-  }
-}
-
 void SIMD_NAME(kernel_transpose)(const uint8_t *const *rows, size_t count, size_t stride,
                                  batch_line *tile, size_t first) {
   for (size_t row = 0; row < count; row += VECTOR)
@@ -105,8 +94,8 @@ void SIMD_NAME(kernel_transpose)(const uint8_t *const *rows, size_t count, size_
 }
 
 // One dendrite's margins for `vectors` vectors of rows from `first`.
-ALWAYS_INLINE void find_margins(const bundle *pairs, size_t bundles, const batch_line *tile,
-                                size_t first, int vectors, bytes *margins) {
+SIMD_INLINE void find_margins(const bundle *pairs, size_t bundles, const batch_line *tile,
+                              size_t first, int vectors, bytes *margins) {
   UNROLLED for (int v = 0; v < vectors; v++) margins[v] = simde_mm256_set1_epi8(-1);
   for (const bundle *end = pairs + bundles; pairs < end; pairs++) {
     _Pragma("GCC unroll 2") for (int p = 0; p < BUNDLE_PAIRS; p++) {
@@ -123,14 +112,14 @@ ALWAYS_INLINE void find_margins(const bundle *pairs, size_t bundles, const batch
 }
 
 // Totals are kept as the even and the odd rows of each vector; this puts them back in order.
-ALWAYS_INLINE void store_totals(uint16_t *to, bytes even, bytes odd) {
+SIMD_INLINE void store_totals(uint16_t *to, bytes even, bytes odd) {
   bytes low = simde_mm256_unpacklo_epi16(even, odd), high = simde_mm256_unpackhi_epi16(even, odd);
   store(to, simde_mm256_permute2x128_si256(low, high, 0x20));
   store(to + VECTOR / 2, simde_mm256_permute2x128_si256(low, high, 0x31));
 }
 
-ALWAYS_INLINE void forward_rows(const dendrite_run *run, bool votes, const batch_line *tile,
-                                size_t first, batch_totals *totals) {
+SIMD_INLINE void forward_rows(const dendrite_run *run, bool votes, const batch_line *tile,
+                              size_t first, batch_totals *totals) {
   const bytes reach = simde_mm256_set1_epi8((int8_t)run->reach);
   // A word of `both` is an even row's total plus 256 times the next row's.
   bytes both[FORWARD_VECTORS] = {0}, odd[FORWARD_VECTORS] = {0};
@@ -164,19 +153,19 @@ void SIMD_NAME(kernel_forward)(const dendrite_run *run, const batch_line *tile,
 }
 
 // Two to a power of at most 0, within 7%: the power is written straight into a float's bits.
-ALWAYS_INLINE floats rough_exp2(floats power) {
+SIMD_INLINE floats rough_exp2(floats power) {
   enum { EXPONENT_BIAS = 127, LEAST_POWER = -40 };
   floats biased = simde_mm256_max_ps(power, all(LEAST_POWER)) + all(EXPONENT_BIAS);
   return simde_mm256_castsi256_ps(simde_mm256_cvttps_epi32(biased * all(1 << MANTISSA_BITS)));
 }
 
 // One over the square root, within 4%. Processors differ in their own estimates, and this does not.
-ALWAYS_INLINE floats rough_inverse_root(floats value) {
+SIMD_INLINE floats rough_inverse_root(floats value) {
   bytes half = simde_mm256_srli_epi32(simde_mm256_castps_si256(value), 1);
   return simde_mm256_castsi256_ps(simde_mm256_sub_epi32(simde_mm256_set1_epi32(0x5F37642F), half));
 }
 
-ALWAYS_INLINE void store_bytes(uint8_t *to, bytes words) {
+SIMD_INLINE void store_bytes(uint8_t *to, bytes words) {
   chunk halves = simde_mm_packs_epi32(low_half(words), high_half(words));
   simde_mm_storel_epi64((chunk *)to, simde_mm_packs_epi16(halves, halves));
 }
@@ -227,7 +216,7 @@ size_t SIMD_NAME(kernel_nonzero)(const batch_line *line, uint16_t *rows) {
   simde_mm256_adds_epi16(simde_mm256_unpacklo_epi##bits(a, b), simde_mm256_unpackhi_epi##bits(a, b))
 
 // The sum of each of eight vectors of words. Saturation only clips a gradient.
-ALWAYS_INLINE floats sum_each(const bytes *words) {
+SIMD_INLINE floats sum_each(const bytes *words) {
   bytes low = FOLD(32, FOLD(16, words[0], words[1]), FOLD(16, words[2], words[3]));
   bytes high = FOLD(32, FOLD(16, words[4], words[5]), FOLD(16, words[6], words[7]));
   bytes halves = FOLD(64, low, high);
@@ -236,7 +225,7 @@ ALWAYS_INLINE floats sum_each(const bytes *words) {
 }
 
 // Moves the lower or the upper faces of a bundle.
-ALWAYS_INLINE void move_faces(bundle *pairs, int side, floats push, const step_sizes *step) {
+SIMD_INLINE void move_faces(bundle *pairs, int side, floats push, const step_sizes *step) {
   const int first = side * BUNDLE_PAIRS;
   push += all(step->pull);
   floats mean = simde_mm256_load_ps(pairs->mean + first);
@@ -258,7 +247,7 @@ ALWAYS_INLINE void move_faces(bundle *pairs, int side, floats push, const step_s
 
 // A face's share of a row's blame is how far its margin lies below the row's level. The level is
 // up to `blend` above the dendrite's margin, and sinks to it as the dendrite ceases to matter.
-ALWAYS_INLINE bytes level_of(const dendrite_run *run, bytes margin, bytes best, bytes blend) {
+SIMD_INLINE bytes level_of(const dendrite_run *run, bytes margin, bytes best, bytes blend) {
   bytes lead = run->votes
                    ? simde_mm256_min_epu8(margin, blend)
                    : simde_mm256_min_epu8(
@@ -266,8 +255,8 @@ ALWAYS_INLINE bytes level_of(const dendrite_run *run, bytes margin, bytes best, 
   return simde_mm256_adds_epu8(margin, lead);
 }
 
-ALWAYS_INLINE void learn_side(bundle *pairs, int side, const blamed_rows *rows, size_t vectors,
-                              const bytes *levels, const step_sizes *step) {
+SIMD_INLINE void learn_side(bundle *pairs, int side, const blamed_rows *rows, size_t vectors,
+                            const bytes *levels, const step_sizes *step) {
   bytes pushes[BUNDLE_PAIRS] = {0};
   for (size_t v = 0; v < vectors; v++) {
     bytes blame = load(rows->blame.rows + v * VECTOR);
@@ -282,8 +271,8 @@ ALWAYS_INLINE void learn_side(bundle *pairs, int side, const blamed_rows *rows, 
   move_faces(pairs, side, sum_each(pushes), step);
 }
 
-ALWAYS_INLINE void learn_run(const dendrite_run *run, const blamed_rows *rows, size_t vectors,
-                             step_sizes step) {
+SIMD_INLINE void learn_run(const dendrite_run *run, const blamed_rows *rows, size_t vectors,
+                           step_sizes step) {
   const bytes blend = simde_mm256_set1_epi8((int8_t)step.blend);
   for (size_t k = 0; k < run->dendrites; k++) {
     bundle *pairs = run->bundles + k * run->bundles_each;

@@ -19,8 +19,7 @@ static const float STRETCH = 0.015F; // of a class's rows, on either side
 // The squared distance of two rows that are one code apart in every feature.
 static double unit_distance(const coded_table *table) {
   double sum = 0;
-  for (size_t f = 0; f < table->features; f++)
-    sum += relevance_of(table, f) * relevance_of(table, f);
+  for (size_t f = 0; f < table->features; f++) sum += weight_of(table, f);
   return sum;
 }
 

@@ -19,7 +19,7 @@ static const float BLUR = 0.05F;     // of the table's variance, added to every 
 static const float HOPELESS = 0.05F; // a row with less support than this from its class is let go
 static const float FAINTEST = 1e-3F; // a row with less say than this is passed over
 
-// A feature's weight is the square of its relevance. Adam moves its logarithm.
+// Adam moves the logarithm of each feature's weight.
 typedef struct {
   float log_weight, mean, square;
 } feature_state;
@@ -33,11 +33,6 @@ typedef struct {
   group peers;
   random_source random;
 } analysis;
-
-static float weight_of(const coded_table *table, size_t feature) {
-  float relevance = relevance_of(table, feature);
-  return relevance * relevance;
-}
 
 static void draw_peers(analysis *self) {
   size_t count = MIN(self->count, GROUP_ROWS);
