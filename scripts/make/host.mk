@@ -15,7 +15,7 @@ AVX2_FLAGS := -DSIMD_AVX2 -mavx2 -mfma -mpopcnt
 $(BUILD)/obj/%_simd.o $(BUILD)/obj/%_simd.avx2.o: KERNEL_FLAGS := -O3
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-LIBRARY_SOURCES := $(wildcard host/src/*/*.c driver/*.c)
+LIBRARY_SOURCES := $(sort $(shell find host/src driver -name "*.c"))
 PROGRAM_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c)
 IS_X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
 # $(call objects,FLAVOUR,SOURCES)

@@ -2,12 +2,12 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "compile/tree/schedule.h"
 #include "cpu/layout.h"
 #include "fpga/engine.h"
 #include "model/tree_reference.h"
 #include "support/random_trees.h"
-#include "tree/forest.h"
-#include "tree/schedule.h"
+#include "train/bell/forest.h"
 
 static dendra_model *one_tree(const model_node *nodes, size_t count) {
   dendra_model *model = random_features(&(random_source){1}, 2);

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "support/random_model.h"
-#include "tree/bell.h"
-#include "tree/polish.h"
+#include "train/bell/bell.h"
+#include "train/bell/polish.h"
 
 enum { BITS = 8 };
 static const char *const NAMES[BITS] = {"a", "b", "c", "d", "e", "f", "g (1)", "\"h\""};

@@ -1,0 +1,133 @@
+#include "train/gradient/distortion.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "support/error.h"
+
+enum { NOISE_STARTS = 1 << 14, MOST_PROBES = 1024 };
+
+static const float NOISE = 0.55F;           // deviations, in spacings of the table
+static const float STRANGER_NOISE = 2.7F;   // times that of the real rows
+static const float CLEARANCE_NOISE = 0.25F; // of the clearance, where that gives more noise
+static const float MOST_BOOST = 2;          // up to this many times
+static const float MOVE_SHARE = 0.75F;      // at most, of the step between two neighbours
+static const float MOST_MOVE = 1.6F; // in spacings, so that no move half flips a yes-or-no feature
+// Features are swapped a little from this independence, and fully from that.
+static const float SOME_INDEPENDENCE = 0.72F;
+static const float FULL_INDEPENDENCE = 0.87F;
+
+static double clamp(double value, double least, double most) {
+  return MIN(MAX(value, least), most);
+}
+
+// Nearly Gaussian, from sums alone, so that no maths library can change a model.
+static void fill_noise(int8_t *noise, size_t length, double deviation, random_source *random) {
+  enum { TERMS = 6 };
+  for (size_t i = 0; i < length; i++) {
+    double sum = -0.5 * TERMS;
+    for (int term = 0; term < TERMS; term++) sum += random_unit(random);
+    noise[i] = (int8_t)clamp(round(sum * sqrt(12.0 / TERMS) * deviation), -INT8_MAX, INT8_MAX);
+  }
+}
+
+static const uint8_t *any_classmate(const examples *set, uint32_t row, random_source *random) {
+  return examples_pick_row(set, set->table->labels[row], random);
+}
+
+// How much neighbours differ in a feature, as a share of how much any two of their class do.
+static double independence_of(const distortion *self, size_t feature, random_source random) {
+  const examples *set = self->set;
+  size_t near = 0, far = 1;
+  for (size_t i = 0; i < set->count; i += howmany(set->count, MOST_PROBES)) {
+    int code = coded_row(set->table, set->rows[i])[feature];
+    for (int n = 0; n < NEIGHBOURS && self->neighbours[i].rows[n] != set->rows[i]; n++) {
+      near += (size_t)abs(code - coded_row(set->table, self->neighbours[i].rows[n])[feature]);
+      far += (size_t)abs(code - any_classmate(set, set->rows[i], &random)[feature]);
+    }
+  }
+  return (double)near / (double)far;
+}
+
+// A feature that tells little of the class, and nothing of the features that do, serves only to
+// learn rows by heart. Taking it from another row of the class prevents that.
+static void set_swap_odds(distortion *self, random_source random) {
+  const coded_table *table = self->set->table;
+  for (size_t f = 0; f < table->features; f++) {
+    double excess = independence_of(self, f, random) - SOME_INDEPENDENCE;
+    double chance = clamp(excess / (FULL_INDEPENDENCE - SOME_INDEPENDENCE), 0, 1) *
+                    (1 - relevance_of(table, f));
+    self->swap_odds[f] = (int8_t)(INT8_MIN + (int)(UINT8_MAX * chance));
+  }
+}
+
+dendra_status distortion_create(const examples *set, const texture *grain, unsigned threads,
+                                random_source *random, distortion *out, dendra_error *err) {
+  size_t stride = set->table->stride, length = NOISE_STARTS + stride;
+  *out = (distortion){.set = set,
+                      .noise = malloc(length),
+                      .stranger_noise = malloc(length),
+                      .coins = malloc(length),
+                      .swap_odds = calloc(stride, 1),
+                      .even_odds = calloc(stride, 1),
+                      .neighbours = calloc(set->count, sizeof *out->neighbours),
+                      .most_move = (int16_t)(1 + MOST_MOVE * grain->spacing)};
+  if (!out->noise || !out->stranger_noise || !out->coins || !out->swap_odds || !out->even_odds ||
+      !out->neighbours)
+    return fail_memory(err);
+  neighbours_find(set, grain->spacing, threads, out->neighbours);
+  set_swap_odds(out, *random);
+
+  double usual = NOISE * grain->spacing;
+  double noise = clamp(CLEARANCE_NOISE * grain->clearance, usual, MOST_BOOST * usual);
+  fill_noise(out->noise, length, noise, random);
+  fill_noise(out->stranger_noise, length, STRANGER_NOISE * noise, random);
+  for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(random);
+  return DENDRA_OK;
+}
+
+void distortion_release(distortion *self) {
+  free(self->noise);
+  free(self->stranger_noise);
+  free(self->coins);
+  free(self->swap_odds);
+  free(self->even_odds);
+  free(self->neighbours);
+}
+
+// A row moves by a part of the step between two of its neighbours, so along its class's own shape.
+row_recipe distortion_vary(const distortion *self, size_t example, random_source *random) {
+  const coded_table *table = self->set->table;
+  const uint32_t *neighbours = self->neighbours[example].rows;
+  uint32_t row = self->set->rows[example];
+  const uint8_t *classmate = any_classmate(self->set, row, random);
+  uint64_t bits = random_bits(random);
+  return (row_recipe){.first = coded_row(table, row),
+                      .second = classmate,
+                      .odds = self->swap_odds,
+                      .coins = self->coins + random_below(random, NOISE_STARTS),
+                      .toward = coded_row(table, neighbours[(uint16_t)bits % NEIGHBOURS]),
+                      .away = coded_row(table, neighbours[(uint16_t)(bits >> 16) % NEIGHBOURS]),
+                      .gain = (int16_t)(MOVE_SHARE / 2 * (float)(uint16_t)(bits >> 32)),
+                      .most_move = self->most_move,
+                      .noise = self->noise + (bits >> 48) % NOISE_STARTS};
+}
+
+// A stranger is a cross of two rows, of different classes where there are any, shaken hard.
+row_recipe distortion_stranger(const distortion *self, random_source *random) {
+  enum { TRIES = 4 };
+  const examples *set = self->set;
+  uint32_t first = set->rows[random_below(random, set->count)], second = first;
+  for (int i = 0; i < TRIES && set->table->labels[second] == set->table->labels[first]; i++)
+    second = set->rows[random_below(random, set->count)];
+  const uint8_t *row = coded_row(set->table, first), *other = coded_row(set->table, second);
+  uint64_t bits = random_bits(random);
+  return (row_recipe){.first = row,
+                      .second = other,
+                      .odds = self->even_odds,
+                      .coins = self->coins + bits % NOISE_STARTS,
+                      .toward = row,
+                      .away = row,
+                      .noise = self->stranger_noise + (bits >> 32) % NOISE_STARTS};
+}
