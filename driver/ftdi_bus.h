@@ -1,7 +1,7 @@
 // Finds FTDI devices on the USB bus and tells which are supported boards, from descriptors alone.
 #pragma once
 
-#include "fpga/design.h"
+#include "compile/design.h"
 
 enum { BUS_MAX_DEVICES = 128, BUS_TEXT_BYTES = 128 };
 

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "dendra_link.h"
 #include "ftdi_stream.h"
-#include "link/frame.h"
 #include "support/error.h"
 
 enum {
@@ -89,7 +89,7 @@ static dendra_status set_up_uart(struct ftdi_context *ftdi, unsigned baud, dendr
   if (ftdi_set_baudrate(ftdi, (int)baud) < 0 ||
       ftdi_set_line_property(ftdi, BITS_8, STOP_BIT_1, NONE) < 0 ||
       ftdi_setflowctrl(ftdi, SIO_DISABLE_FLOW_CTRL) < 0 ||
-      ftdi_set_event_char(ftdi, FRAME_DELIMITER, true) < 0)
+      ftdi_set_event_char(ftdi, LINK_DELIMITER, true) < 0)
     return fail_setup(ftdi, err);
   return DENDRA_OK;
 }

@@ -1,7 +1,6 @@
 // A Verilated design as a transport.
 #pragma once
 
-#include "link/link.h"
 #include "sim_plugin.h"
 
 // Loads NAME.so, which then stays in memory. DENDRA_EIO when there is no such file.
@@ -12,7 +11,3 @@ dendra_status sim_line_open(const sim_plugin *plugin, const dendra_device_option
                             transport **out, dendra_error *err);
 // For a line from sim_line_open. The meter is borrowed until it is replaced by NULL.
 void sim_line_set_meter(transport *line, sim_meter *meter);
-
-// Adds the cycles of the program that the session holds. The line is the session's own.
-dendra_status sim_add_timing(link_session *session, transport *line, size_t row_size,
-                             size_t answer_size, dendra_timing *sum, dendra_error *err);

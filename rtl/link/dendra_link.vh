@@ -3,6 +3,7 @@
 `define DENDRA_LINK_VH
 
 `define LINK_VERSION 1
+`define LINK_DELIMITER 0
 
 // Sizes in bytes
 `define LINK_HEADER_SIZE 5

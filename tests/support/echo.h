@@ -1,7 +1,7 @@
 // The host's side of tests/rtl/echo, the engine that the link is tested with.
 #pragma once
 
-#include "link/link.h"
+#include "device/fpga/link/link.h"
 #include "support/random.h"
 
 enum { ECHO_TABLE = 256, ECHO_SETTINGS = 6, ECHO_RECORD = 2 };

@@ -1,7 +1,7 @@
 // A serial line to the echo engine, in simulated time, with a USB chip's buffer and every fault.
 #pragma once
 
-#include "link/link.h"
+#include "device/fpga/link/link.h"
 #include "support/random.h"
 
 typedef enum { TO_BOARD, TO_HOST, DIRECTIONS } line_direction;

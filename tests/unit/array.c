@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <stdio.h>
 
-#include "fpga/fpga.h"
+#include "device/fpga/fpga.h"
 #include "support/random_model.h"
 
 enum { WINDOW = 8, LETTER_FEATURES = 16, LETTER_CLASSES = 26 };

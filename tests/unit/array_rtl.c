@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "fpga/engine.h"
+#include "compile/engine.h"
 #include "model/reference.h"
 #include "support/random_model.h"
 

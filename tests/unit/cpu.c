@@ -2,8 +2,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "cpu/encoder_simd.h"
-#include "cpu/layout.h"
+#include "device/cpu/layout.h"
+#include "model/encoder_simd.h"
 #include "model/reference.h"
 #include "support/random_model.h"
 #include "support/rows.h"

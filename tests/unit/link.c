@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "link/frame.h"
+#include "device/fpga/link/frame.h"
 #include "support/echo.h"
 #include "support/random_model.h"
 #include "support/test_line.h"

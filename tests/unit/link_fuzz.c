@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-#include "link/frame.h"
+#include "device/fpga/link/frame.h"
 #include "sim.h"
 #include "support/echo.h"
 #include "support/random_model.h"

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fpga/design.h"
+#include "compile/design.h"
 #include "support/echo.h"
 #include "support/random_model.h"
 

@@ -2,9 +2,9 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "compile/engine.h"
 #include "compile/tree/schedule.h"
-#include "cpu/layout.h"
-#include "fpga/engine.h"
+#include "device/cpu/layout.h"
 #include "model/tree_reference.h"
 #include "support/random_trees.h"
 #include "train/bell/forest.h"

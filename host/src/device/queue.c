@@ -6,8 +6,8 @@
 #include <sys/queue.h>
 #include <time.h>
 
-#include "cpu/encoder.h"
 #include "device/device.h"
+#include "model/encoder.h"
 #include "support/error.h"
 #include "support/rows.h"
 

@@ -3,8 +3,8 @@
 
 #include "dendra_encoder.h"
 #include "export/export.h"
-#include "link/bytes.h"
 #include "model/reference.h"
+#include "support/bytes.h"
 
 input_range export_input_range(dendra_input input) {
   if (input == DENDRA_INPUT_SIGNED) return (input_range){INT16_MIN, INT16_MAX};

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "fpga/engine.h"
+#include "compile/engine.h"
 
 // From `value` up to the next step, a feature has this code.
 typedef struct {

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "fpga/design.h"
+#include "compile/design.h"
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"

@@ -3,10 +3,10 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "compile/engine.h"
 #include "compile/tree/schedule.h"
 #include "dendra_tree_defs.h"
-#include "fpga/engine.h"
-#include "link/bytes.h"
+#include "support/bytes.h"
 #include "support/error.h"
 
 enum {

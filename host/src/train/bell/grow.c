@@ -4,8 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "compile/design.h"
 #include "compile/tree/schedule.h"
-#include "fpga/design.h"
 #include "support/error.h"
 
 // In codes squared: a thousandth of the range's square.

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "cpu/encoder.h"
+#include "model/encoder.h"
 #include "model/reference.h"
 #include "support/error.h"
 

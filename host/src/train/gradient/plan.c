@@ -3,7 +3,7 @@
 #include <math.h>
 #include <sys/param.h>
 
-#include "fpga/design.h"
+#include "compile/design.h"
 #include "support/error.h"
 
 enum {

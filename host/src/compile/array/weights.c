@@ -1,0 +1,127 @@
+// Writes a pass's slots as records of the weight stream.
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "compile/array/schedule.h"
+#include "support/bytes.h"
+#include "support/error.h"
+
+enum {
+  REWIND_SIZE = 1,
+  MARGIN_BIAS = 256,
+  SPARE_BITS = 2,
+  SPARES_PER_BYTE = CHAR_BIT / SPARE_BITS
+};
+
+// min(x - lo, hi - x) is radius - |x - centre|, less one where x > centre and `even` is set.
+typedef struct {
+  int centre, radius;
+  bool even;
+} ring_pair;
+
+// Its margin is 128 or more, which saturates as no pair at all does.
+static const ring_pair ABSENT = {.centre = CODE_MAX / 2, .radius = CODE_MAX};
+
+typedef struct {
+  const array_draft *draft;
+  const engine_pass *pass;
+  size_t record_size;
+} slot_writer;
+
+static ring_pair to_ring_pair(model_pair pair) {
+  if (pair.lo == NO_LO && pair.hi == NO_HI) return ABSENT;
+  if (pair.hi == NO_HI) return (ring_pair){.centre = CODE_MAX, .radius = CODE_MAX - pair.lo};
+  if (pair.lo == NO_LO) return (ring_pair){.centre = 0, .radius = pair.hi, .even = true};
+  int sum = pair.lo + pair.hi;
+  return (ring_pair){.centre = sum / 2, .radius = sum / 2 - pair.lo, .even = sum % 2 == 0};
+}
+
+static uint8_t *slot_at(const slot_writer *self, size_t slot) {
+  return self->pass->weights + REWIND_SIZE + slot * self->record_size + 1;
+}
+
+static void put_pair(const slot_writer *self, size_t slot, size_t cell, ring_pair pair) {
+  size_t cells = self->draft->shape->cells, shift = cell % SPARES_PER_BYTE * SPARE_BITS;
+  uint8_t *centres = slot_at(self, slot) + ARRAY_SLOT_CENTRES, *radii = centres + cells;
+  uint8_t *spares = radii + cells + cell / SPARES_PER_BYTE;
+  unsigned radius = ~(unsigned)(MARGIN_BIAS + pair.radius);
+  unsigned spare = (radius >> CHAR_BIT & 1) | (unsigned)pair.even << 1;
+  centres[cell] = (uint8_t)~pair.centre;
+  radii[cell] = (uint8_t)radius;
+  *spares = (uint8_t)((*spares & ~(((1U << SPARE_BITS) - 1) << shift)) | spare << shift);
+}
+
+static void put_flags(const slot_writer *self, size_t slot, unsigned flags) {
+  slot_at(self, slot)[ARRAY_SLOT_FLAGS] |= (uint8_t)flags;
+}
+
+// An input that the row lacks meets no pair, so any of the row's bytes will do for it.
+static void put_empty_slot(const slot_writer *self, size_t slot) {
+  const array_draft *draft = self->draft;
+  size_t address = array_row_start(draft->shape, self->pass) +
+                   array_draft_input_index(draft, draft->sequence[slot]);
+  address %= draft->shape->features;
+  uint8_t *fields = slot_at(self, slot);
+  fields[-1] = 1 << ARRAY_RECORD_SLOT;
+  bytes_write(fields + ARRAY_SLOT_FEATURE, address, ARRAY_SLOT_CENTRES - ARRAY_SLOT_FEATURE);
+  for (size_t cell = 0; cell < draft->shape->cells; cell++) put_pair(self, slot, cell, ABSENT);
+}
+
+// pair_of is all NULL, by input, before and after.
+static void put_box(const slot_writer *self, size_t j, const model_pair **pair_of) {
+  const array_draft *draft = self->draft;
+  array_box box = draft->jobs[j].box;
+  array_place place = draft->places[j];
+  for (size_t p = 0; p < box.pair_count; p++) pair_of[box.pairs[p].input] = &box.pairs[p];
+  for (size_t slot = place.start; slot < place.end; slot++) {
+    const model_pair **pair = &pair_of[draft->sequence[slot]];
+    if (*pair)
+      put_pair(self, slot, (slot - place.start) % draft->shape->cells, to_ring_pair(**pair));
+    *pair = NULL;
+  }
+  put_flags(self, place.start, 1 << ARRAY_FLAG_FIRST);
+}
+
+static unsigned soma_flags(const array_job *job) {
+  unsigned above = 1 << ARRAY_FLAG_TAKE_ABOVE, below = 1 << ARRAY_FLAG_TAKE_BELOW;
+  unsigned response = (unsigned)job->box.negate << ARRAY_FLAG_NEGATE;
+  if (job->votes) return response | above | below | 1 << ARRAY_FLAG_ADD;
+  return response | (job->join_max ? above : below);
+}
+
+// Writes the jobs of the piece that begins with job *next, and moves *next past them.
+static void put_piece(const slot_writer *self, size_t *next, const model_pair **pair_of) {
+  const array_draft *draft = self->draft;
+  size_t first = *next;
+  uint32_t end = array_draft_piece_end(draft, next), earliest = end;
+  for (size_t j = first; j < *next; j++) {
+    put_box(self, j, pair_of);
+    put_flags(self, draft->places[j].end, soma_flags(&draft->jobs[j]));
+    earliest = MIN(earliest, draft->places[j].end);
+  }
+  put_flags(self, earliest, 1 << ARRAY_FLAG_TAKE_ABOVE | 1 << ARRAY_FLAG_TAKE_BELOW);
+  put_flags(self, end, 1 << ARRAY_FLAG_EMIT);
+  if (!draft->jobs[first].votes) put_flags(self, end, 1 << ARRAY_FLAG_ADD | 1 << ARRAY_FLAG_BIASED);
+}
+
+dendra_status array_write_weights(const array_draft *draft, engine_pass *pass, dendra_error *err) {
+  size_t cells = draft->shape->cells, last_slot = 0;
+  for (size_t j = 0; j < draft->count; j++) last_slot = MAX(last_slot, draft->places[j].end);
+  slot_writer self = {.draft = draft,
+                      .pass = pass,
+                      .record_size =
+                          1 + ARRAY_SLOT_CENTRES + 2 * cells + howmany(cells, SPARES_PER_BYTE)};
+  pass->weight_size = REWIND_SIZE + (last_slot + 1) * self.record_size;
+  pass->weights = calloc(pass->weight_size, 1);
+  if (!pass->weights) return fail_memory(err);
+  const model_pair **pair_of = calloc(model_input_count(draft->model), sizeof(const model_pair *));
+  if (!pair_of) return fail_memory(err);
+
+  pass->weights[0] = 1 << ARRAY_RECORD_REWIND;
+  for (size_t slot = 0; slot <= last_slot; slot++) put_empty_slot(&self, slot);
+  for (size_t next = 0; next < draft->count;) put_piece(&self, &next, pair_of);
+  put_flags(&self, last_slot, 1 << ARRAY_FLAG_STOP);
+  free(pair_of);
+  return DENDRA_OK;
+}
