@@ -1,4 +1,4 @@
-#include "json/field.h"
+#include "format/json/field.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -1,9 +1,9 @@
 // Opens a model file of either kind.
 #include <string.h>
 
+#include "format/json/network.h"
 #include "support/error.h"
 #include "support/file.h"
-#include "json/network.h"
 
 static dendra_status parse_document(const json_document *json, dendra_model **out,
                                     dendra_error *err) {

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "format/json/network.h"
 #include "model/model.h"
 #include "support/error.h"
-#include "json/network.h"
 
 static char *copy_text(field text) {
   const char *original = field_text(text);

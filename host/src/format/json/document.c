@@ -1,4 +1,4 @@
-#include "json/document.h"
+#include "format/json/document.h"
 
 #include <math.h>
 #include <unistr.h>

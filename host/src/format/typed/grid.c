@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
+#include "format/typed/typed.h"
 #include "support/error.h"
-#include "typed/typed.h"
 
 enum {
   LEAST_UNIT = 10, // a coarser grid gives no memberships worth having

@@ -2,9 +2,9 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "format/typed/typed.h"
 #include "support/error.h"
 #include "support/text.h"
-#include "typed/typed.h"
 
 typedef struct {
   const dendra_network *network;

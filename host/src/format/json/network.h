@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "json/field.h"
+#include "format/json/field.h"
 
 enum { FORMAT_VERSION = 1 };
 

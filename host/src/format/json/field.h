@@ -2,7 +2,7 @@
 // call gives a harmless default, so callers check the status once, at the end.
 #pragma once
 
-#include "json/document.h"
+#include "format/json/document.h"
 
 typedef struct {
   const json_document *document;

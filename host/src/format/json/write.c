@@ -2,11 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/json/network.h"
 #include "model/model.h"
 #include "support/error.h"
 #include "support/file.h"
 #include "support/text.h"
-#include "json/network.h"
 
 typedef struct {
   FILE *out;

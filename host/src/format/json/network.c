@@ -1,4 +1,4 @@
-#include "json/network.h"
+#include "format/json/network.h"
 
 #include <math.h>
 

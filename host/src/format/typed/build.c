@@ -3,9 +3,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/typed/typed.h"
 #include "model/reference.h"
 #include "support/error.h"
-#include "typed/typed.h"
 
 typedef struct {
   const dendra_network *network;

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "format/typed/typed.h"
 #include "support/error.h"
-#include "typed/typed.h"
 
 enum { FACE_SPACING = 2, MIDDLE_CODE = 128 };
 
