@@ -10,12 +10,12 @@ PROGRAM_LIBS = $(shell pkg-config --libs $(PROGRAM_PACKAGES)) $(LIBRARY_LIBS)
 # Without contraction the trainers give the same model with and without FMA.
 C_FLAGS := -std=gnu17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fPIC -fvisibility=hidden \
   -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-psabi \
-  -Ihost/include -Ihost/src -Idriver -I$(BUILD)/gen $(PACKAGE_FLAGS)
+  -Ihost/include -Ihost -Ihost/src -Idriver -I$(BUILD)/gen $(PACKAGE_FLAGS)
 AVX2_FLAGS := -DSIMD_AVX2 -mavx2 -mfma -mpopcnt
 $(BUILD)/obj/%_simd.o $(BUILD)/obj/%_simd.avx2.o: KERNEL_FLAGS := -O3
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-LIBRARY_SOURCES := $(sort $(shell find host/src driver -name "*.c"))
+LIBRARY_SOURCES := $(sort $(shell find host/runtime host/src driver -name "*.c"))
 PROGRAM_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c)
 IS_X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
 # $(call objects,FLAVOUR,SOURCES)

@@ -44,7 +44,7 @@ static model_pair random_pair(random_source *random, uint32_t input, size_t pair
 }
 
 static model_neuron random_soma(random_source *random) {
-  model_neuron soma = {.votes = one_in(random, 2)};
+  model_neuron soma = {.soma = one_in(random, 2) ? SOMA_VOTE : SOMA_FOLD};
   soma.inhibitory = one_in(random, 4);
   soma.strict = one_in(random, 3);
   soma.threshold = one_in(random, 2) ? 0 : (int32_t)random_below(random, 80) - 20;

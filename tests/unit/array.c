@@ -67,7 +67,7 @@ static dendra_model *windowed_model(window_sizes sizes) {
   size_t count = sizes.cells * ((sizes.slots - sizes.cells) / WINDOW);
   for (size_t k = 0; k < count; k++) {
     if (k / 2 * 2 * sizes.classes >= model->neuron_count * count)
-      add_class(model, (model_neuron){.votes = !sizes.folds, .threshold = 9});
+      add_class(model, (model_neuron){.soma = sizes.folds ? SOMA_FOLD : SOMA_VOTE, .threshold = 9});
     REQUIRE_OK(model_add_dendrite(model, (model_dendrite){.join_max = true}, &err));
     const uint16_t *window = model->sequence + k / sizes.cells * WINDOW + k % sizes.cells;
     for (size_t p = 0; p < WINDOW; p++) add_wide_pair(&random, model, window[p], 40);
@@ -205,7 +205,7 @@ Test(array, dendrites_wider_than_a_row_share_their_passes) {
 Test(array, a_vote_past_16_bits_is_exact) {
   enum { DENDRITES = 1200 };
   dendra_model *model = random_features(&(random_source){1}, 1);
-  add_class(model, (model_neuron){.votes = true});
+  add_class(model, (model_neuron){.soma = SOMA_VOTE});
   for (size_t k = 0; k < DENDRITES; k++)
     REQUIRE_OK(model_add_dendrite(model, (model_dendrite){0}, &err));
   REQUIRE_OK(model_finish(model, &err));

@@ -67,7 +67,7 @@ static void expect_row(const dendra_model *model, const engine_pass *pass, engin
   memcpy(inputs, codes, model->feature_count);
   reference_scores(model, inputs, scores);
   if (form == ENGINE_WINNER) {
-    dendra_answer got = engine_read_winner(pass, answer), wanted = reference_answer(model, scores);
+    dendra_answer got = engine_read_winner(answer), wanted = reference_answer(model, scores);
     if (got.nearest != wanted.nearest || got.score != wanted.score ||
         got.accepted != wanted.accepted)
       cr_assert_fail("seed %u: class %d scores %d, not %d with %d", seed, got.nearest, got.score,

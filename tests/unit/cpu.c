@@ -64,7 +64,7 @@ Test(cpu, votes_past_sixteen_bits_do_not_overflow) {
   enum { DENDRITES = 1200, ROWS = 300 };
   random_source random = {1};
   dendra_model *model = random_features(&random, 1);
-  REQUIRE_OK(model_add_neuron(model, "M", (model_neuron){.votes = true}, &err));
+  REQUIRE_OK(model_add_neuron(model, "M", (model_neuron){.soma = SOMA_VOTE}, &err));
   for (int k = 0; k < DENDRITES; k++) {
     REQUIRE_OK(model_add_dendrite(model, (model_dendrite){0}, &err));
     REQUIRE_OK(model_add_pair(model, (model_pair){0, 0, NO_HI}, &err));

@@ -80,7 +80,7 @@ Test(export, a_model_with_one_soma_gives_every_file_or_none) {
     char folder[] = "/tmp/dendra-export-XXXXXX", path[PATH_MAX];
     cr_assert(mkdtemp(folder));
     dendra_export_options options = {.input = (dendra_input)(seed % 3), .cells = 1U << seed % 4};
-    bool refused = model->neurons->votes && model->neurons->inhibitory;
+    bool refused = model->neurons->soma == SOMA_VOTE && model->neurons->inhibitory;
     cr_assert_eq(dendra_model_export(model, folder, &options, NULL),
                  refused ? DENDRA_ELIMIT : DENDRA_OK);
     for (size_t i = 0; !refused && i < EXPORT_FILES; i++) {

@@ -54,7 +54,7 @@ Test(reference, somas_fold_in_order_or_add_votes) {
   cr_expect_eq(score_at(model, 15), -5);
   cr_expect_eq(score_at(model, 33), 7);
   cr_expect_eq(score_at(model, 64), 4);
-  model->neurons[0].votes = true;
+  model->neurons[0].soma = SOMA_VOTE;
   cr_expect_eq(score_at(model, 33), 7 + 0 + 13);
   model->neurons[0].inhibitory = true;
   model->neurons[0].threshold = 3;
@@ -64,9 +64,9 @@ Test(reference, somas_fold_in_order_or_add_votes) {
 
 Test(reference, a_tie_goes_to_a_firing_neuron_and_then_to_the_first) {
   dendra_model *model = two_features();
-  REQUIRE_OK(model_add_neuron(model, "a", (model_neuron){.votes = true, .strict = true}, &err));
-  REQUIRE_OK(model_add_neuron(model, "b", (model_neuron){.votes = true}, &err));
-  REQUIRE_OK(model_add_neuron(model, "c", (model_neuron){.votes = true}, &err));
+  REQUIRE_OK(model_add_neuron(model, "a", (model_neuron){.soma = SOMA_VOTE, .strict = true}, &err));
+  REQUIRE_OK(model_add_neuron(model, "b", (model_neuron){.soma = SOMA_VOTE}, &err));
+  REQUIRE_OK(model_add_neuron(model, "c", (model_neuron){.soma = SOMA_VOTE}, &err));
   REQUIRE_OK(model_finish(model, &err));
   dendra_answer answer = reference_answer(model, (int32_t[]){0, 0, 0});
   cr_expect(answer.nearest == 1 && answer.accepted);

@@ -5,7 +5,7 @@
 #include "compile/engine.h"
 #include "compile/tree/schedule.h"
 #include "device/cpu/layout.h"
-#include "model/tree_reference.h"
+#include "runtime/tree.h"
 #include "support/random_trees.h"
 #include "train/bell/forest.h"
 
@@ -19,7 +19,7 @@ static dendra_model *one_tree(const model_node *nodes, size_t count) {
 
 static int32_t score_of(const model_node *nodes, size_t count, uint8_t x, uint8_t y) {
   dendra_model *model = one_tree(nodes, count);
-  int32_t score = tree_reference(model, model->neurons, (uint8_t[]){x, y});
+  int32_t score = tree_logit(model->nodes, model->neurons->node_count, (uint8_t[]){x, y});
   dendra_model_free(model);
   return score;
 }
@@ -67,7 +67,7 @@ Test(tree, quantised_nodes_follow_their_floats_at_any_steepness) {
       const float *k = node.k;
       double logit =
           (k[K_XX] * x + k[K_XY] * y + k[K_X]) * x + (k[K_YY] * y + k[K_Y]) * y + k[K_ONE];
-      cr_assert_float_eq(tree_reference(model, model->neurons, codes) / 256.0,
+      cr_assert_float_eq(tree_logit(model->nodes, model->neurons->node_count, codes) / 256.0,
                          fmax(fmin(logit, 128), -128), 0.005 + size / 2000, "trial %d", trial);
     }
     dendra_model_free(model);
@@ -90,7 +90,8 @@ Test(tree, the_baseline_kernels_match_the_reference) {
     REQUIRE_OK(tree_program_build(model, &lone, &err));
     int16_t *room = calloc(tree_program_room(&lone), sizeof *room);
     for (size_t row = 0; row < count; row++) {
-      int32_t wanted = tree_reference(model, model->neurons, rows + FEATURES * row), from_row;
+      int32_t wanted = tree_logit(model->nodes, model->neurons->node_count, rows + FEATURES * row),
+              from_row;
       score_tree_row_baseline(&lone, rows + FEATURES * row, room, &from_row);
       if (from_tile[row] != wanted || from_row != wanted) cr_assert_fail("seed %d", (int)seed);
     }

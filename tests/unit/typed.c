@@ -117,7 +117,7 @@ static unsigned firing(const dendra_model *model, const double *row) {
     inputs[f] = reference_code(&model->features[f], row[f]);
   reference_scores(model, inputs, scores);
   for (size_t c = 0; c < model->class_count; c++)
-    bits |= reference_fires(model, &model->neurons[model->class_neurons[c]], scores[c]) << c;
+    bits |= reference_fires(&model->neurons[model->class_neurons[c]], scores[c]) << c;
   return bits;
 }
 
@@ -134,7 +134,7 @@ Test(typed, a_description_builds_a_model_that_fires_alike) {
     random_source random = {seed};
     dendra_model *model = random_model(&random, (model_sizes){3, 3, 2, 4, 3, false}), *rebuilt;
     for (size_t n = 0; n < model->neuron_count; n++) {
-      model->neurons[n].votes = false;
+      model->neurons[n].soma = SOMA_FOLD;
       model->neurons[n].threshold %= 4;
     }
     dendra_network *network;

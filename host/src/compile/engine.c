@@ -1,6 +1,5 @@
 #include "compile/engine.h"
 
-#include <limits.h>
 #include <stdlib.h>
 
 #include "support/bytes.h"
@@ -31,21 +30,14 @@ void engine_plan_release(engine_plan *plan) {
   *plan = (engine_plan){0};
 }
 
-dendra_answer engine_read_winner(const engine_pass *pass, const uint8_t *answer) {
-  size_t size = pass->modes[ENGINE_WINNER].answer_size - 1;
-  uint32_t number = bytes_read(answer + 1, size);
-  uint32_t fires = 1U << (CHAR_BIT * size - 1), sign = fires >> 1;
-  return (dendra_answer){.score = (int32_t)(number & (sign - 1)) - (int32_t)(number & sign),
-                         .nearest = answer[0],
-                         .accepted = number & fires};
+dendra_answer engine_read_winner(const uint8_t *answer) {
+  uint32_t word = bytes_read(answer, ANSWER_BYTES);
+  return (dendra_answer){answer_score(word), answer_nearest(word), answer_accepted(word)};
 }
 
-void engine_write_winner(const engine_pass *pass, dendra_answer winner, uint8_t *answer) {
-  size_t size = pass->modes[ENGINE_WINNER].answer_size - 1;
-  uint32_t fires = 1U << (CHAR_BIT * size - 1);
-  answer[0] = (uint8_t)winner.nearest;
-  bytes_write(answer + 1, ((uint32_t)winner.score & (fires - 1)) | (winner.accepted ? fires : 0),
-              size);
+void engine_write_winner(dendra_answer winner, uint8_t *answer) {
+  bytes_write(answer, answer_word((uint8_t)winner.nearest, winner.score, winner.accepted),
+              ANSWER_BYTES);
 }
 
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece) {

@@ -1,13 +1,13 @@
 // What an engine's host code provides: a model, compiled for one shape into passes.
 //
 // An engine answers a row in one of two forms. Numbers are little-endian.
-//   ENGINE_WINNER  The nearest class in one byte, then its score in two's complement. The top bit
-//                  of the last byte is no part of the score: it says that the class fires.
+//   ENGINE_WINNER  The word of runtime/answer.h, before the guard.
 //   ENGINE_TOTALS  One unsigned number for each of the pass's pieces, all of one size, 4 at most.
 #pragma once
 
 #include "compile/design.h"
 #include "model/model.h"
+#include "runtime/answer.h"
 
 typedef enum { ENGINE_WINNER, ENGINE_TOTALS, ENGINE_FORMS } engine_form;
 
@@ -70,6 +70,6 @@ dendra_status engine_compile(const dendra_model *model, const engine_shape *shap
 void engine_plan_release(engine_plan *plan);
 
 // The answer before the guard.
-dendra_answer engine_read_winner(const engine_pass *pass, const uint8_t *answer);
-void engine_write_winner(const engine_pass *pass, dendra_answer winner, uint8_t *answer);
+dendra_answer engine_read_winner(const uint8_t *answer);
+void engine_write_winner(dendra_answer winner, uint8_t *answer);
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece);

@@ -34,7 +34,7 @@ static dendra_bound describe_values(const model_feature *feature, code_range ins
 
 static dendra_dendrite describe_dendrite(const dendra_model *model, const model_neuron *neuron,
                                          const model_dendrite *dendrite, dendra_bound *bounds) {
-  bool closed = neuron->votes || dendrite_admits(neuron, dendrite) != neuron->strict;
+  bool closed = neuron->soma == SOMA_VOTE || dendrite_admits(neuron, dendrite) != neuron->strict;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = model->pairs[dendrite->first_pair + p];
     code_range inside = pair_inside(neuron, dendrite, pair);
@@ -53,14 +53,15 @@ static void describe(const dendra_model *model, description *out) {
         (dendra_feature){model->features[f].name, unit * units_step(&model->features[f])};
   for (size_t n = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
-    out->neurons[n] = (dendra_neuron){.name = neuron->name,
-                                      .dendrites = out->dendrites + neuron->first_dendrite,
-                                      .dendrite_count = neuron->dendrite_count,
-                                      .inhibitory = neuron->inhibitory,
-                                      .votes = neuron->votes,
-                                      .strict = neuron->strict,
-                                      .hidden = neuron->hidden,
-                                      .threshold = neuron->votes ? neuron->threshold / unit : 0};
+    out->neurons[n] =
+        (dendra_neuron){.name = neuron->name,
+                        .dendrites = out->dendrites + neuron->first_dendrite,
+                        .dendrite_count = neuron->dendrite_count,
+                        .inhibitory = neuron->inhibitory,
+                        .votes = neuron->soma == SOMA_VOTE,
+                        .strict = neuron->strict,
+                        .hidden = neuron->hidden,
+                        .threshold = neuron->soma == SOMA_VOTE ? neuron->threshold / unit : 0};
     for (size_t k = 0; k < neuron->dendrite_count; k++) {
       const model_dendrite *dendrite = &model->dendrites[neuron->first_dendrite + k];
       out->dendrites[neuron->first_dendrite + k] =

@@ -45,17 +45,15 @@ typedef struct {
 
 static verdict find_verdict(const explanation *self, const model_neuron *neuron) {
   verdict found = {0};
-  int32_t total = 0;
-  model_neuron fold = *neuron;
-  fold.votes = false;
+  soma_state fold = {0};
   for (size_t k = 0; k < neuron->dendrite_count; k++) {
     const model_dendrite *dendrite = &self->model->dendrites[neuron->first_dendrite + k];
     model_dendrite joined = *dendrite;
-    joined.join_max |= neuron->votes;
-    int32_t margin = reference_margin(self->model, dendrite, self->inputs);
-    int32_t next = reference_join(&fold, &joined, k, total, margin);
-    if (k > 0 && next == total) continue;
-    total = next;
+    joined.join_max |= neuron->soma == SOMA_VOTE;
+    int32_t before = fold.total;
+    soma_join(&fold, SOMA_FOLD, &joined,
+              dendrite_margin(dendrite, self->model->pairs, self->inputs));
+    if (k > 0 && fold.total == before) continue;
     found.decisive = dendrite;
     if (dendrite_admits(neuron, dendrite)) found.admitted = dendrite;
   }
@@ -84,7 +82,7 @@ static void write_place(const explanation *self, const model_neuron *neuron,
 }
 
 static void explain_firing(const explanation *self, const model_neuron *neuron, verdict found) {
-  if (found.admitted && found.admitted != found.decisive && !neuron->votes &&
+  if (found.admitted && found.admitted != found.decisive && neuron->soma != SOMA_VOTE &&
       !broken_pair(self, neuron, found.admitted)) {
     write_place(self, neuron, found.admitted);
     fputs("; ", self->text);
@@ -126,7 +124,7 @@ static void blame_face(const explanation *self, const model_dendrite *dendrite, 
   size_t face = 0;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = self->model->pairs[dendrite->first_pair + p];
-    int margin = pair_margin(self, pair);
+    int margin = row_margin(self, pair);
     next = MIN(next, MAX(tightest, margin));
     if (margin >= tightest) continue;
     tightest = margin;
@@ -162,7 +160,8 @@ static void explain(const explanation *self, int32_t *numbers) {
   verdict found = find_verdict(self, neuron);
   if (!found.decisive) fputs("no dendrite votes", self->text);
   else if (answer.accepted) explain_firing(self, neuron, found);
-  else if (!neuron->votes || neuron->inhibitory || !explain_lost_votes(self, neuron, numbers))
+  else if (neuron->soma != SOMA_VOTE || neuron->inhibitory ||
+           !explain_lost_votes(self, neuron, numbers))
     explain_miss(self, neuron, found.decisive);
 }
 

@@ -105,7 +105,7 @@ static int widest_margin_shown(const explanation *self, const model_dendrite *de
                                size_t *ties) {
   size_t counts[CODE_MAX + NO_HI + 1] = {0};
   for (size_t p = 0; p < dendrite->pair_count; p++)
-    counts[CODE_MAX + pair_margin(self, self->model->pairs[dendrite->first_pair + p])]++;
+    counts[CODE_MAX + row_margin(self, self->model->pairs[dendrite->first_pair + p])]++;
   int margin = -CODE_MAX;
   for (*ties = MOST_CONDITIONS; margin < NO_HI && counts[CODE_MAX + margin] < *ties; margin++)
     *ties -= counts[CODE_MAX + margin];
@@ -118,7 +118,7 @@ void write_rule(const explanation *self, const model_neuron *neuron,
   int widest = widest_margin_shown(self, dendrite, &ties);
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = self->model->pairs[dendrite->first_pair + p];
-    int margin = pair_margin(self, pair);
+    int margin = row_margin(self, pair);
     if (margin > widest || (margin == widest && !ties)) continue;
     ties -= margin == widest;
     if (shown++) fputs(" and ", self->text);

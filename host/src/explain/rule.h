@@ -24,6 +24,6 @@ void write_rule(const explanation *self, const model_neuron *neuron,
                 const model_dendrite *dendrite);
 
 // How many codes the row lies inside a pair's nearer face; negative outside.
-static inline int pair_margin(const explanation *self, model_pair pair) {
-  return reference_pair(pair, self->inputs[pair.input]);
+static inline int row_margin(const explanation *self, model_pair pair) {
+  return pair_margin(pair, self->inputs[pair.input]);
 }

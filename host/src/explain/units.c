@@ -20,7 +20,7 @@ double units_step(const model_feature *feature) {
 code_range pair_inside(const model_neuron *neuron, const model_dendrite *dendrite,
                        model_pair pair) {
   int inward = 0;
-  if (!neuron->votes) {
+  if (neuron->soma != SOMA_VOTE) {
     int least_firing = neuron->threshold + neuron->strict;
     inward = dendrite_admits(neuron, dendrite) ? least_firing : 1 - least_firing;
   }

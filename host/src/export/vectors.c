@@ -70,8 +70,7 @@ dendra_status export_make_vectors(export_job *job, dendra_error *err) {
     make_values(job, v, values);
     for (size_t position = 0; position < job->row_size; position++)
       job->rows[v * job->row_size + position] = values[export_row_feature(job, position)];
-    engine_write_winner(job->plan.passes, core_answer(job, values, codes),
-                        job->answers + v * job->answer_size);
+    engine_write_winner(core_answer(job, values, codes), job->answers + v * job->answer_size);
   }
   free(values);
   free(codes);

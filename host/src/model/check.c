@@ -81,7 +81,7 @@ static void note_bound(dendra_model *model, size_t input, int bound) {
 static dendra_status finish_dendrites(dendra_model *model, size_t n, uint32_t *last_reader,
                                       dendra_error *err) {
   const model_neuron *neuron = &model->neurons[n];
-  if (neuron->dendrite_count == 0 && !neuron->votes)
+  if (neuron->dendrite_count == 0 && neuron->soma == SOMA_FOLD)
     return fail(err, DENDRA_EFORMAT, "neurons[%zu]: a fold needs at least one dendrite", n);
   for (uint32_t k = 0; k < neuron->dendrite_count; k++) {
     uint32_t index = neuron->first_dendrite + k;

@@ -74,6 +74,7 @@ dendra_status model_add_node(dendra_model *model, model_node node, dendra_error 
   TRY(check_limit(model->node_count, DENDRA_MAX_NODES, "tree nodes", err));
   if (!GROW(model->nodes, model->node_room, model->node_count + 1)) return fail_memory(err);
   model->nodes[model->node_count++] = node;
+  model->neurons[model->neuron_count - 1].soma = SOMA_TREE;
   model->neurons[model->neuron_count - 1].node_count++;
   return DENDRA_OK;
 }

@@ -4,18 +4,12 @@
 #include <stdatomic.h>
 
 #include "dendra.h"
+#include "runtime/dendrite.h"
+#include "runtime/tree.h"
 
 enum {
-  CODE_MAX = 255,
-  TAU_MAX = 127, // a dendrite's value saturates at plus or minus this
-  NO_LO = -256,  // unused synapses: too far from any code to bind
-  NO_HI = 511,
   THRESHOLD_MAX = 1 << 28, // leaves room in 32 bits for the largest vote
-  LEVELS_MAX = 16,
-  NODE_POP = -1, // a tree operand that is an earlier node's output
-  NODE_COEFFICIENTS = 6,
-  NODE_SHIFT_MAX = 15,
-  NODE_STACK = 32 // outputs that may wait for their parent
+  LEVELS_MAX = 16
 };
 
 // A value's code is first_code plus the number of cuts at or below it; NaN gets missing_code.
@@ -35,30 +29,13 @@ typedef struct {
   uint8_t least_bound, greatest_bound; // of all its pairs; the least is the greater if none has any
 } model_feature;
 
-// An input is a feature, or feature_count + n for the output of hidden neuron n.
-typedef struct {
-  uint16_t input;
-  int16_t lo, hi; // codes, NO_LO or NO_HI; lo > hi is an empty box
-} model_pair;
-
-typedef struct {
-  uint32_t first_pair, pair_count; // on distinct inputs; with none the margin is TAU_MAX
-  bool inhibitory, join_max;
-} model_dendrite;
-
-// A node of one of Bell's trees. A tree is its nodes in post-order; y pops before x.
-typedef struct {
-  int32_t x, y; // a feature or NODE_POP
-  int16_t k[NODE_COEFFICIENTS];
-  uint8_t shift;
-} model_node;
-
 typedef struct {
   char *name;
   uint32_t first_dendrite, dendrite_count;
   uint32_t first_node, node_count; // in a tree model, which has no dendrites
   int32_t threshold;
-  bool inhibitory, votes, strict, hidden;
+  soma_kind soma;
+  bool inhibitory, strict, hidden;
   uint8_t off_code, on_code; // what later neurons see of a hidden one
 } model_neuron;
 

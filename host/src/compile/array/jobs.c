@@ -31,7 +31,7 @@ static void add_whole(cutter *self, uint32_t index) {
   const model_neuron *neuron = &self->model->neurons[self->neuron];
   const model_dendrite *dendrite = dendrite_at(self, index);
   const model_dendrite *joint = dendrite_at(self, index ? index : neuron->dendrite_count > 1);
-  bool flipped = neuron->inhibitory && !neuron->votes;
+  bool flipped = neuron->inhibitory && neuron->soma != SOMA_VOTE;
 
   array_job *job = add_job(self, PIECE_SOMA, index);
   job->box =
@@ -39,9 +39,9 @@ static void add_whole(cutter *self, uint32_t index) {
                   .pair_count = dendrite->pair_count,
                   .negate = dendrite->inhibitory != flipped};
   job->piece.negated = flipped;
-  job->piece.bias = neuron->votes ? 0 : ARRAY_FOLD_BIAS;
-  job->votes = neuron->votes;
-  job->join_max = !neuron->votes && joint->join_max != flipped;
+  job->piece.bias = neuron->soma == SOMA_VOTE ? 0 : ARRAY_FOLD_BIAS;
+  job->votes = neuron->soma == SOMA_VOTE;
+  job->join_max = neuron->soma != SOMA_VOTE && joint->join_max != flipped;
   bool same_run = index && job[-1].piece.kind == PIECE_SOMA && job[-1].join_max == job->join_max;
   job->run = same_run ? self->run : ++self->run;
 }

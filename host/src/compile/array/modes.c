@@ -4,7 +4,7 @@
 #include "compile/array/schedule.h"
 #include "support/bytes.h"
 
-enum { WINNER_BYTES = 4, TOTAL_BYTES = 2 };
+enum { TOTAL_BYTES = 2 };
 
 typedef struct {
   size_t batch, words; // rows at once, and results a row
@@ -79,5 +79,5 @@ void array_write_modes(const array_draft *draft, bool only_pass, engine_pass *pa
                        .words = 1,
                        .offset = score_offset(model, pass->pieces),
                        .form = (unsigned)model->neurons[0].strict << ARRAY_FORM_STRICT};
-  pass->modes[ENGINE_WINNER] = write_mode(row_start, winner, WINNER_BYTES);
+  pass->modes[ENGINE_WINNER] = write_mode(row_start, winner, ANSWER_BYTES);
 }

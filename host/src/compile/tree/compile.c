@@ -9,12 +9,7 @@
 #include "support/bytes.h"
 #include "support/error.h"
 
-enum {
-  RECORD_BYTES = TREE_WORD_BYTES + TREE_ADDRESS_BYTES,
-  WINNER_BYTES = 4,
-  SCORE_BYTES = 2,
-  SCORE_BIAS = 1 << 15
-};
+enum { RECORD_BYTES = TREE_WORD_BYTES + TREE_ADDRESS_BYTES, SCORE_BYTES = 2, SCORE_BIAS = 1 << 15 };
 
 typedef struct {
   const dendra_model *model;
@@ -139,7 +134,7 @@ static dendra_status write_pass(const compiler *self, size_t first, size_t count
     pass->pieces[t] = (engine_piece){
         .kind = PIECE_SOMA, .neuron = first + t, .ends_neuron = true, .bias = SCORE_BIAS};
   write_mode(pass, ENGINE_TOTALS, count * SCORE_BYTES);
-  if (count == self->model->neuron_count) write_mode(pass, ENGINE_WINNER, WINNER_BYTES);
+  if (count == self->model->neuron_count) write_mode(pass, ENGINE_WINNER, ANSWER_BYTES);
   return DENDRA_OK;
 }
 

@@ -13,7 +13,7 @@ static void add_step(row_program *program, uint16_t input) {
 
 // A fold's first dendrite may take either join, so it takes the second's.
 static bool joins_by_max(const model_neuron *neuron, const model_dendrite *dendrites, size_t k) {
-  return !neuron->votes && dendrites[k ? k : neuron->dendrite_count > 1].join_max;
+  return neuron->soma != SOMA_VOTE && dendrites[k ? k : neuron->dendrite_count > 1].join_max;
 }
 
 // Takes the dendrites from the neuron's `first` on. steps_through holds, by input, the count of
@@ -22,7 +22,7 @@ static row_block build_block(row_program *program, const model_neuron *neuron, s
                              size_t *steps_through) {
   const model_dendrite *dendrites = &program->model->dendrites[neuron->first_dendrite];
   row_block block = {.join_max = joins_by_max(neuron, dendrites, first)};
-  for (size_t i = 0; i < BLOCK_DENDRITES; i++) block.signs[i] = !neuron->votes;
+  for (size_t i = 0; i < BLOCK_DENDRITES; i++) block.signs[i] = neuron->soma != SOMA_VOTE;
   size_t first_step = program->step_count;
   for (size_t k = first; k < MIN(first + BLOCK_DENDRITES, neuron->dendrite_count) &&
                          joins_by_max(neuron, dendrites, k) == block.join_max;

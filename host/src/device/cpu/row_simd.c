@@ -62,7 +62,8 @@ void SIMD_NAME(score_row)(const row_program *program, uint8_t *inputs, int32_t *
   cursor at = {program->blocks, program->steps, program->step_inputs};
   for (size_t n = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
-    int32_t total = neuron->votes ? vote(&at, neuron, inputs) : fold(&at, neuron, inputs);
+    int32_t total =
+        neuron->soma == SOMA_VOTE ? vote(&at, neuron, inputs) : fold(&at, neuron, inputs);
     scores = reference_output(model, n, total, inputs, scores);
   }
 }

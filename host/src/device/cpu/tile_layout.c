@@ -45,7 +45,7 @@ static uint16_t append_lookups(tile_builder *builder) {
     tile_lookup *lookup = builder->next_lookup++;
     lookup->offset = (uint32_t)(model_input_count(model) + pair->input) * TILE_ROWS;
     for (size_t level = 0; level < LEVELS_MAX; level++) {
-      int32_t margin = reference_pair(*pair, model->features[pair->input].levels[level]);
+      int32_t margin = pair_margin(*pair, model->features[pair->input].levels[level]);
       lookup->margins[level] = (int8_t)MAX(MIN(margin, TAU_MAX), least);
     }
   }
@@ -80,7 +80,7 @@ static dendra_status build_layout(const dendra_model *model, bool by_level, tile
   for (size_t n = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
     for (size_t k = 0; k < neuron->dendrite_count; k++)
-      lay_dendrite(&builder, neuron->first_dendrite + k, neuron->votes, out);
+      lay_dendrite(&builder, neuron->first_dendrite + k, neuron->soma == SOMA_VOTE, out);
   }
   return DENDRA_OK;
 }

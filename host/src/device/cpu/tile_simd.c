@@ -155,7 +155,7 @@ static void find_totals(const tile_layout *layout, const model_neuron *neuron,
                         const tile_codes *codes, size_t rows, tile_totals totals) {
   if (layout->model->engine == DENDRA_ENGINE_TREE) {
     SIMD_NAME(tree_tile)(layout->model, neuron, codes, rows, totals);
-  } else if (neuron->votes) {
+  } else if (neuron->soma == SOMA_VOTE) {
     add_votes(layout, neuron, 0, codes, totals);
     for (size_t done = VOTES_IN_16_BITS; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
       add_votes(layout, neuron, done, codes, totals);
@@ -229,7 +229,7 @@ void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, si
 
   for (int32_t n = 0, class_index = 0; n < (int32_t)model->neuron_count; n++) {
     const model_neuron neuron = model->neurons[n];
-    int32_t least_firing = reference_least_firing(model, &neuron);
+    int32_t least_firing = soma_least_firing(neuron.soma, neuron.strict);
     find_totals(layout, &model->neurons[n], codes, rows, totals);
     if (neuron.hidden) {
       for (size_t row = 0; row < TILE_ROWS; row++)

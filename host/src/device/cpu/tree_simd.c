@@ -2,7 +2,7 @@
 
 #include <simde/x86/avx2.h>
 
-#include "model/tree_reference.h"
+#include "runtime/tree.h"
 
 typedef simde__m256i words;
 enum { WORDS = sizeof(words) / sizeof(int16_t), TILE_VECTORS = TILE_ROWS / WORDS };

@@ -13,7 +13,7 @@ enum { BATCH_BYTES = 16 << 20 };
 
 // The neuron, and the wide dendrites, that a row's next piece adds to.
 typedef struct {
-  int32_t total;
+  soma_state soma;
   int8_t margins[ENGINE_OPEN_MARGINS];
 } row_progress;
 
@@ -40,7 +40,7 @@ static void add_piece(const dendra_model *model, const engine_piece *piece, int3
                       row_progress *progress) {
   const model_neuron *neuron = &model->neurons[piece->neuron];
   if (piece->kind == PIECE_SOMA && piece->dendrite == 0) {
-    progress->total = value;
+    progress->soma = (soma_state){.total = value, .begun = true};
     return;
   }
   model_dendrite joint = model->dendrites[neuron->first_dendrite + piece->dendrite];
@@ -52,7 +52,7 @@ static void add_piece(const dendra_model *model, const engine_piece *piece, int3
     *margin = (int8_t)(piece->kind == PIECE_MARGIN ? value : TAU_MAX);
     if (piece->kind == PIECE_MARGIN) return;
   }
-  progress->total = reference_join(neuron, &joint, piece->dendrite, progress->total, value);
+  soma_join(&progress->soma, neuron->soma, &joint, value);
 }
 
 // Returns how many classes the pass ended.
@@ -66,8 +66,8 @@ static size_t absorb_row(row_batch *batch, const engine_pass *pass, size_t row) 
     const engine_piece *piece = &pass->pieces[p];
     add_piece(model, piece, engine_read_piece(pass, answer, p), progress);
     if (!piece->ends_neuron) continue;
-    scores = reference_output(model, piece->neuron, progress->total, inputs, scores);
-    progress->total = 0;
+    scores = reference_output(model, piece->neuron, progress->soma.total, inputs, scores);
+    progress->soma = (soma_state){0};
   }
   return (size_t)(scores - first);
 }
@@ -98,7 +98,7 @@ static void deliver(const row_batch *batch, size_t count, backend_job *job) {
   for (size_t row = 0; row < count; row++) {
     dendra_answer answer =
         batch->form == ENGINE_WINNER
-            ? engine_read_winner(pass, batch->received + row * pass->modes[batch->form].answer_size)
+            ? engine_read_winner(batch->received + row * pass->modes[batch->form].answer_size)
             : reference_answer(model, batch->scores + row * model->class_count);
     answer.accepted &= reference_guard(model, batch->inputs + row * model_input_count(model));
     job->answers[job->answered + row] = answer;
@@ -114,7 +114,7 @@ static dendra_status check_winners(const row_batch *batch, size_t *count, dendra
   const engine_pass *pass = batch->program->plan.passes;
   for (size_t row = 0; row < *count; row++) {
     const uint8_t *answer = batch->received + row * pass->modes[ENGINE_WINNER].answer_size;
-    if (engine_read_winner(pass, answer).nearest < batch->program->model->class_count) continue;
+    if (engine_read_winner(answer).nearest < batch->program->model->class_count) continue;
     *count = row;
     return fail(err, DENDRA_EDEVICE, "the board answered with a class that the model lacks");
   }

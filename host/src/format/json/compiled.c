@@ -94,7 +94,7 @@ static dendra_status add_neuron(dendra_model *model, const parsed_network *parse
   const dendra_neuron *neuron = &parsed->neurons[place.index];
   model_neuron soma = {.threshold = (int32_t)neuron->threshold,
                        .inhibitory = neuron->inhibitory,
-                       .votes = neuron->votes,
+                       .soma = neuron->votes ? SOMA_VOTE : SOMA_FOLD,
                        .strict = neuron->strict,
                        .hidden = neuron->hidden};
   if (soma.hidden) parse_two_codes(field_member(&place, "codes"), &soma.off_code, &soma.on_code);

@@ -90,9 +90,9 @@ static json_t *node_json(const dendra_model *model, const model_node *node) {
 }
 
 static json_t *soma_json(const model_neuron *neuron) {
-  json_t *out =
-      json_pack("{ss ss* ss*}", "name", neuron->name, "soma", neuron->votes ? "vote" : NULL,
-                "limiter", neuron->strict ? "strict" : NULL);
+  json_t *out = json_pack("{ss ss* ss*}", "name", neuron->name, "soma",
+                          neuron->soma == SOMA_VOTE ? "vote" : NULL, "limiter",
+                          neuron->strict ? "strict" : NULL);
   if (neuron->inhibitory) out = with(out, "response", json_integer(-1));
   if (neuron->threshold) out = with(out, "threshold", json_integer(neuron->threshold));
   if (!neuron->hidden) return out;

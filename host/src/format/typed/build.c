@@ -81,7 +81,7 @@ static dendra_status code_outputs(const axis *line, double unit, model_neuron *c
 static dendra_status add_neuron(builder *self, size_t n, dendra_error *err) {
   const dendra_neuron *neuron = &self->network->neurons[n];
   model_neuron coded = {.inhibitory = neuron->inhibitory,
-                        .votes = neuron->votes,
+                        .soma = neuron->votes ? SOMA_VOTE : SOMA_FOLD,
                         .strict = neuron->strict,
                         .hidden = neuron->hidden};
   if (neuron->votes) coded.threshold = vote_threshold(neuron->threshold, self->grid.unit);

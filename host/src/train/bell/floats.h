@@ -1,7 +1,7 @@
 // The numbers in which trees learn: eight floats at a time, at any alignment.
 #pragma once
 
-#include "model/tree_reference.h"
+#include "runtime/tree.h"
 #include "support/simd.h"
 
 enum { FLOATS = 8 };

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "model/tree_reference.h"
+#include "runtime/tree.h"
 #include "support/error.h"
 #include "train/bell/forest.h"
 

@@ -86,7 +86,8 @@ static dendra_status export_dendrite(const arbor *self, size_t dendrite, dendra_
 dendra_status arbor_export(const arbor *self, int32_t threshold, char *const *class_names,
                            dendra_model *model, dendra_error *err) {
   for (size_t c = 0; c < self->table->classes; c++) {
-    model_neuron neuron = {.votes = self->shape.votes, .threshold = threshold};
+    model_neuron neuron = {.soma = self->shape.votes ? SOMA_VOTE : SOMA_FOLD,
+                           .threshold = threshold};
     TRY(model_add_neuron(model, class_names[c], neuron, err));
     for (size_t k = self->starts[c]; k < self->starts[c + 1]; k++)
       TRY(export_dendrite(self, k, model, err));

@@ -6,7 +6,21 @@
 // bits, so any coefficients give the same result everywhere; trained ones never wrap.
 #pragma once
 
-#include "model/model.h"
+#include "runtime.h"
+
+enum {
+  NODE_POP = -1, // an operand that is an earlier node's output
+  NODE_COEFFICIENTS = 6,
+  NODE_SHIFT_MAX = 15,
+  NODE_STACK = 32 // outputs that may wait for their parent
+};
+
+// A tree is its nodes in post-order; y pops before x.
+typedef struct {
+  int32_t x, y; // a feature or NODE_POP
+  int16_t k[NODE_COEFFICIENTS];
+  uint8_t shift;
+} model_node;
 
 enum { K_XX, K_YY, K_XY, K_X, K_Y, K_ONE };
 
@@ -22,11 +36,12 @@ enum {
 };
 
 // Knot i is 256 tanh(i / 4), rounded up and at most 255.
-extern const uint8_t tree_knots[TREE_KNOTS];
+static const uint8_t tree_knots[TREE_KNOTS] = {0,   63,  119, 163, 195, 218, 232, 241,
+                                               247, 251, 253, 254, 255, 255, 255, 255};
 
 static inline int32_t tree_leaf_value(uint8_t code) {
   return code * TREE_CODE_STEP - TREE_CODE_CENTRE;
 }
 
 // The root's logit for one row of codes. It fits 16 bits.
-int32_t tree_reference(const dendra_model *model, const model_neuron *tree, const uint8_t *codes);
+RUNTIME_API int32_t tree_logit(const model_node *nodes, size_t count, const uint8_t *codes);
