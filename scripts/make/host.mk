@@ -1,7 +1,7 @@
 # libdendra and the command-line program: plain in build/obj, under ASan and UBSan in build/san.
 
 CFLAGS ?= -O2 -g
-LIBRARY_PACKAGES := jansson yajl libftdi1 libusb-1.0 zlib
+LIBRARY_PACKAGES := jansson libftdi1 libusb-1.0 zlib
 PROGRAM_PACKAGES := popt cairo
 PACKAGE_FLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LIBRARY_PACKAGES) $(PROGRAM_PACKAGES) 2>/dev/null))
 LIBRARY_LIBS = $(shell pkg-config --libs $(LIBRARY_PACKAGES)) -lcsv -lunistring -lm -pthread

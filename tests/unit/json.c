@@ -68,10 +68,11 @@ Test(json, a_mistake_is_named_with_its_place) {
   expect_refusal("{\n'dendra':1,,\n\n}", "line 2");
   expect_refusal("{'dendra':1}\n{}", "line 2");
   expect_refusal("", "line 1");
-  expect_refusal("{'dendra':1e999}", "too large");
+  expect_refusal("{'dendra':1e999}", "overflow");
   expect_refusal("{'a\\u0000b':1}", "NUL");
-  expect_refusal("['\xed\xa0\x80']", "UTF-8");
-  expect_refusal("[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[", "levels");
+  expect_refusal("['\xed\xa0\x80']", "unable to decode");
+  char deep[4096] = "";
+  expect_refusal(memset(deep, '[', sizeof deep - 1), "depth");
   expect_refusal("7", "not a dendra model");
   expect_refusal("[1]", "not a dendra model");
   expect_refusal("{'dendra':2,'novel':1}", "version 2 is newer");

@@ -1,5 +1,6 @@
 // The `sim` device. What its engines compute is tested with them.
 #include "sim.h"
+#include "device/fpga/sim_timing.h"
 
 #include <criterion/criterion.h>
 #include <stdlib.h>

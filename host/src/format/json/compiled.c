@@ -16,7 +16,7 @@ static char *copy_text(field text) {
 static uint8_t parse_code(field code) { return (uint8_t)field_integer(code, 0, CODE_MAX, 0); }
 
 static void require_length(field list, size_t length) {
-  if (field_count(list, VALUE_LIST) != length) field_fail(&list, "must be a list of %zu", length);
+  if (json_array_size(list.value) != length) field_fail(&list, "must be a list of %zu", length);
 }
 
 static void parse_two_codes(field codes, uint8_t *first, uint8_t *second) {
@@ -59,7 +59,7 @@ static void parse_sequence(field slots, dendra_model *model) {
 }
 
 static int32_t parse_operand(const parsed_network *parsed, field operand) {
-  if (field_is(operand, VALUE_NULL)) return NODE_POP;
+  if (json_is_null(operand.value)) return NODE_POP;
   return (int32_t)network_input(parsed, &operand, field_text(operand));
 }
 

@@ -34,22 +34,12 @@ void *field_allocate(const field *place, size_t count, size_t size) {
   return items;
 }
 
-static const json_value *items_of(const field *owner) {
-  return owner->report->document->values + owner->value->first_item;
-}
-
-field field_item(const field *owner, size_t index) {
-  field item = {.report = owner->report, .parent = owner, .index = index};
-  if (!owner->value || index >= owner->value->count) return item;
-  item.value = &items_of(owner)[index];
-  if (owner->value->kind == VALUE_OBJECT) item.key = item.value->key;
-  return item;
+field field_item(const field *list, size_t index) {
+  return (field){json_array_get(list->value, index), list->report, list, NULL, index};
 }
 
 field field_member(const field *object, const char *key) {
-  for (size_t i = 0; i < field_count(*object, VALUE_OBJECT); i++)
-    if (strcmp(items_of(object)[i].key, key) == 0) return field_item(object, i);
-  return (field){.report = object->report, .parent = object, .key = key};
+  return (field){json_object_get(object->value, key), object->report, object, key, 0};
 }
 
 static bool expect(const field *place, bool holds, const char *what) {
@@ -64,17 +54,18 @@ static bool is_listed(const char *key, const char *const *keys) {
 }
 
 void field_keys(const field *object, const char *const *keys, const char *const *more_keys) {
-  if (!expect(object, field_is(*object, VALUE_OBJECT), "an object")) return;
-  for (size_t i = 0; i < object->value->count; i++) {
-    const char *key = items_of(object)[i].key;
+  if (!expect(object, json_is_object(object->value), "an object")) return;
+  const char *key;
+  json_t *value;
+  json_object_foreach (object->value, key, value) {
     if (!is_listed(key, keys) && !is_listed(key, more_keys))
       field_fail(object, "unknown key \"%s\"", key);
   }
 }
 
 size_t field_length(field array, size_t limit) {
-  if (!expect(&array, field_is(array, VALUE_LIST), "a list")) return 0;
-  size_t length = array.value->count;
+  if (!expect(&array, json_is_array(array.value), "a list")) return 0;
+  size_t length = json_array_size(array.value);
   if (length <= limit) return length;
   field_fail(&array, "has %zu items; the limit is %zu", length, limit);
   array.report->status = DENDRA_ELIMIT;
@@ -82,18 +73,18 @@ size_t field_length(field array, size_t limit) {
 }
 
 const char *field_text(field text) {
-  bool is_word = field_is(text, VALUE_TEXT) && *text.value->text;
-  return expect(&text, is_word, "a word in quotes") ? text.value->text : "";
+  bool is_word = json_string_length(text.value) > 0;
+  return expect(&text, is_word, "a word in quotes") ? json_string_value(text.value) : "";
 }
 
 double field_number(field number, double absent) {
-  if (!number.value || !expect(&number, field_is(number, VALUE_NUMBER), "a number")) return absent;
-  return number.value->number;
+  if (!number.value || !expect(&number, json_is_number(number.value), "a number")) return absent;
+  return json_number_value(number.value);
 }
 
 long field_integer(field number, long lowest, long highest, long absent) {
   if (!number.value) return absent;
-  double value = field_is(number, VALUE_NUMBER) ? number.value->number : NAN;
+  double value = json_is_number(number.value) ? json_number_value(number.value) : NAN;
   if (value >= (double)lowest && value <= (double)highest && value == (double)(long)value)
     return (long)value;
   field_fail(&number, "must be a whole number from %ld to %ld", lowest, highest);
@@ -101,13 +92,13 @@ long field_integer(field number, long lowest, long highest, long absent) {
 }
 
 bool field_flag(field flag) {
-  return flag.value && expect(&flag, field_is(flag, VALUE_FLAG), "true or false") &&
-         flag.value->flag;
+  return flag.value && expect(&flag, json_is_boolean(flag.value), "true or false") &&
+         json_is_true(flag.value);
 }
 
 bool field_choice(field word, const char *usual, const char *other) {
   if (!word.value) return false;
-  const char *text = field_is(word, VALUE_TEXT) ? word.value->text : "";
+  const char *text = json_is_string(word.value) ? json_string_value(word.value) : "";
   if (strcmp(text, other) == 0) return true;
   if (strcmp(text, usual) != 0) field_fail(&word, "must be \"%s\" or \"%s\"", usual, other);
   return false;

@@ -2,17 +2,18 @@
 // call gives a harmless default, so callers check the status once, at the end.
 #pragma once
 
-#include "format/json/document.h"
+#include <jansson.h>
+
+#include "dendra.h"
 
 typedef struct {
-  const json_document *document;
   dendra_status status;
   dendra_error *err;
 } field_report;
 
 // A value, NULL when it is absent, and the way to it.
 typedef struct field {
-  const json_value *value;
+  json_t *value;
   field_report *report;
   const struct field *parent;
   const char *key; // NULL for an item of an array
@@ -24,17 +25,7 @@ __attribute__((format(printf, 2, 3))) void field_fail(const field *place, const 
 void *field_allocate(const field *place, size_t count, size_t size);
 
 field field_member(const field *object, const char *key);
-// An item of a list, or of an object in the order of its keys in the file.
-field field_item(const field *owner, size_t index);
-
-static inline bool field_is(field place, value_kind kind) {
-  return place.value && place.value->kind == kind;
-}
-
-// How many items it has, if it is of this kind.
-static inline size_t field_count(field place, value_kind kind) {
-  return field_is(place, kind) ? place.value->count : 0;
-}
+field field_item(const field *list, size_t index);
 
 // Requires an object with no other keys than those of one or two lists of KEYS.
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})

@@ -19,7 +19,7 @@ size_t network_input(const parsed_network *parsed, const field *place, const cha
 }
 
 static dendra_feature parse_feature(const field *feature, bool compiled) {
-  if (!compiled && !field_is(*feature, VALUE_OBJECT))
+  if (!compiled && !json_is_object(feature->value))
     return (dendra_feature){field_text(*feature), 1};
   field_keys(feature, KEYS("name"),
              compiled
@@ -32,9 +32,8 @@ static dendra_feature parse_feature(const field *feature, bool compiled) {
 }
 
 static double parse_face(field face, double unused, bool compiled) {
-  if (field_is(face, VALUE_NULL)) return unused;
-  if (!field_is(face, VALUE_NUMBER))
-    field_fail(&face, "a bound must be a number, or null for none");
+  if (json_is_null(face.value)) return unused;
+  if (!json_is_number(face.value)) field_fail(&face, "a bound must be a number, or null for none");
   return compiled ? (double)field_integer(face, 0, CODE_MAX, 0) : field_number(face, 0);
 }
 
@@ -49,18 +48,17 @@ static dendra_dendrite parse_dendrite(const parsed_network *parsed, const field 
                                       bool compiled) {
   field_keys(dendrite, KEYS("bounds", "response", "join"), NULL);
   field by_name = field_member(dendrite, "bounds");
-  if (!field_is(by_name, VALUE_OBJECT))
+  if (!json_is_object(by_name.value))
     field_fail(&by_name, "must be an object such as {\"x\": [0, 1]}");
   dendra_dendrite out = {.inhibitory = parse_inhibitory(dendrite),
                          .join_max = field_choice(field_member(dendrite, "join"), "min", "max")};
-  size_t count = field_count(by_name, VALUE_OBJECT);
-  dendra_bound *bounds = field_allocate(dendrite, count, sizeof *bounds);
+  dendra_bound *bounds = field_allocate(dendrite, json_object_size(by_name.value), sizeof *bounds);
   if (!(out.bounds = bounds)) return out;
-  for (; out.bound_count < count; out.bound_count++) {
-    field pair = field_item(&by_name, out.bound_count);
-    dendra_bound *bound = &bounds[out.bound_count];
+  field pair = {.report = by_name.report, .parent = &by_name};
+  json_object_foreach (by_name.value, pair.key, pair.value) {
+    dendra_bound *bound = &bounds[out.bound_count++];
     bound->input = network_input(parsed, &by_name, pair.key);
-    if (field_count(pair, VALUE_LIST) != 2) field_fail(&pair, "must be [lo, hi]");
+    if (json_array_size(pair.value) != 2) field_fail(&pair, "must be [lo, hi]");
     bound->lo = parse_face(field_item(&pair, 0), -INFINITY, compiled);
     bound->hi = parse_face(field_item(&pair, 1), INFINITY, compiled);
   }

@@ -1,8 +1,6 @@
 // The part of a model file that typed and compiled models share: features, neurons and bounds.
 #pragma once
 
-#include <jansson.h>
-
 #include "format/json/field.h"
 
 enum { FORMAT_VERSION = 1 };

@@ -5,10 +5,9 @@
 #include "support/error.h"
 #include "support/file.h"
 
-static dendra_status parse_document(const json_document *json, dendra_model **out,
-                                    dendra_error *err) {
-  field_report report = {.document = json, .err = err};
-  field document = {.value = &json->root, .report = &report};
+static dendra_status parse_document(json_t *json, dendra_model **out, dendra_error *err) {
+  field_report report = {.err = err};
+  field document = {.value = json, .report = &report};
   field stated = field_member(&document, "dendra");
   if (!stated.value)
     return fail(err, DENDRA_EFORMAT, "not a dendra model: it has no \"dendra\" format version");
@@ -38,10 +37,14 @@ dendra_status dendra_model_parse(const char *text, size_t size, dendra_model **o
   size_t skip = sizeof byte_order_mark;
   if (size < skip || memcmp(text, byte_order_mark, skip) != 0) skip = 0;
 
-  json_document json;
-  dendra_status status = document_parse(text + skip, size - skip, &json, err);
-  if (!status) status = parse_document(&json, out, err);
-  document_free(&json);
+  json_error_t why;
+  json_t *json =
+      json_loadb(text + skip, size - skip,
+                 JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_DECODE_INT_AS_REAL, &why);
+  if (!json && json_error_code(&why) == json_error_out_of_memory) return fail_memory(err);
+  if (!json) return fail(err, DENDRA_EFORMAT, "line %d: not a valid model: %s", why.line, why.text);
+  dendra_status status = parse_document(json, out, err);
+  json_decref(json);
   return status;
 }
 
