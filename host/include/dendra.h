@@ -18,7 +18,7 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-#define DENDRA_VERSION "0.1.0"
+#define DENDRA_VERSION "0.2.0"
 
 /* Input past a limit is refused with DENDRA_ELIMIT. */
 enum {
@@ -83,12 +83,18 @@ typedef struct dendra_model dendra_model; /* immutable */
 
 typedef enum { DENDRA_ENGINE_ARRAY, DENDRA_ENGINE_TREE } dendra_engine;
 
+/* What a model predicts. For a number, an answer's score is what dendra_estimates scales. */
+typedef enum { DENDRA_OUTPUT_CLASS, DENDRA_OUTPUT_NUMBER } dendra_output;
+
 typedef struct {
   dendra_engine engine;
   const char *method; /* its trainer, or "typed" */
   const char *label;  /* the column that it was trained to predict, or NULL */
   size_t features, used_features, classes, hidden_neurons, dendrites, pairs, nodes;
   bool exact_scores; /* false when only a score's sign has meaning, so no memberships exist */
+  dendra_output output;
+  size_t codes;          /* in an encoded row: one a feature, or more if some are cut twice */
+  size_t steps, margins; /* step votes, and the dendrites that belong to none */
 } dendra_model_info;
 
 dendra_status dendra_model_load(const char *path, dendra_model **out, dendra_error *err);
@@ -107,8 +113,12 @@ dendra_model_info dendra_model_get_info(const dendra_model *model);
 const char *dendra_model_feature_name(const dendra_model *model, size_t feature);
 const char *dendra_model_class_name(const dendra_model *model, size_t class_index);
 const char *dendra_model_category_name(const dendra_model *model, size_t feature, size_t category);
-/* The value that stands for a word in a row; infinity, which is rejected, for an unknown word. */
+/* The value that stands for a word in a row. An unknown word gets infinity, which is rejected,
+ * unless training found that new words are ordinary in its column. */
 double dendra_model_category_value(const dendra_model *model, size_t feature, const char *word);
+
+/* A feature's share in the model's decisions, from 0 to 1; 0 throughout if none was measured. */
+double dendra_model_importance(const dendra_model *model, size_t feature);
 
 typedef struct {
   double low, high;
@@ -117,7 +127,7 @@ typedef struct {
 /* Where a feature's values matter: about its training range, or a typed model's outer bounds. */
 dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature);
 
-/* Writes rows->count x features codes. A far-out or missing value has a code of its own, so
+/* Writes rows->count x info.codes codes. A far-out or missing value has a code of its own, so
  * classifying the codes gives the same answers as classifying the values. */
 dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,
                             dendra_error *err);
@@ -138,7 +148,8 @@ typedef struct {
   const dendra_bound *bounds;
   size_t bound_count;
   bool inhibitory; /* response -1 */
-  bool join_max;   /* joins a fold by max, not min */
+  bool join_max;   /* joins a fold by max, not min; in a vote, joins the step vote before it */
+  double weight;   /* in a vote: cast this when the row is in the box, in place of the margin */
 } dendra_dendrite;
 
 typedef struct {
@@ -184,16 +195,33 @@ typedef struct {
   bool labels_optional; /* with want_labels: without a label column, a batch's labels is NULL */
   unsigned threads;     /* for a reader; 0: every core */
   dendra_monitor monitor;
+  const char *const *keep; /* columns to learn from, although they look like no features */
+  size_t keep_count;
+  const char *const *words; /* columns to read as words, whatever they hold */
+  size_t words_count;
+  const char *target; /* a column of numbers to predict, in place of a label */
+  const char *weight; /* a column that says how much each row counts */
 } dendra_table_options;
 
 /* A path of "-" is standard input. options may be NULL. */
 dendra_status dendra_table_read(const char *path, const dendra_table_options *options,
                                 dendra_table **out, dendra_error *err);
+/* Several files as one table. A file without a label column is named after its class. */
+dendra_status dendra_table_read_files(const char *const *paths, size_t count,
+                                      const dendra_table_options *options, dendra_table **out,
+                                      dendra_error *err);
 /* labels[row] indexes class_names; feature_names may be NULL. The table copies the labels and
  * names, and borrows the values, doubles or floats, until it is released. */
 dendra_status dendra_table_wrap(const dendra_rows *rows, const char *const *feature_names,
                                 const uint32_t *labels, const char *const *class_names,
                                 size_t class_count, dendra_table **out, dendra_error *err);
+/* The same for a number to predict: one finite target a row, which is copied. */
+dendra_status dendra_table_wrap_targets(const dendra_rows *rows, const char *const *feature_names,
+                                        const double *targets, dendra_table **out,
+                                        dendra_error *err);
+/* Copies how much each row counts in training. A row of weight 0 is dropped from the table. */
+dendra_status dendra_table_set_weights(dendra_table *table, const double *weights,
+                                       dendra_error *err);
 /* Declares that a wrapped column holds indices into these words. */
 dendra_status dendra_table_set_categories(dendra_table *table, size_t column,
                                           const char *const *words, size_t count,
@@ -208,6 +236,7 @@ void dendra_table_free(dendra_table *table);
 typedef struct {
   dendra_rows rows;          /* the model's features, in the model's order; none at the end */
   const char *const *labels; /* with want_labels: one a row, NULL where it has none */
+  const double *targets;     /* in their place for a model of a number; NaN where it has none */
 } dendra_batch;
 
 /* The reader borrows the model until it is closed. */
@@ -223,7 +252,7 @@ void dendra_reader_close(dendra_reader *reader);
 #define DENDRA_REJECT_OFF (-1.0)
 
 typedef struct {
-  const char *method; /* vote, lattice, elimination, merging, tree or tree-polished */
+  const char *method; /* vote, rules, lattice, elimination, merging, tree or tree-polished */
   size_t pairs;       /* vote, lattice: the model's size; 0 suits the table */
   const char *board;  /* fit this board in one pass; NULL for none */
   double reject;     /* vote, lattice: the share of ordinary rows to reject, or DENDRA_REJECT_OFF */
@@ -235,6 +264,8 @@ typedef struct {
   uint64_t seed;
   unsigned threads; /* 0: every core. The model does not depend on it */
   dendra_monitor monitor;
+  size_t luts;  /* rules: the model's size in four-input LUTs; 0 suits the table */
+  bool balance; /* every class counts alike, however few rows it has */
 } dendra_train_options;
 
 dendra_train_options dendra_train_defaults(void);
@@ -312,6 +343,12 @@ dendra_status dendra_memberships(const dendra_model *model, const dendra_answer 
                                  dendra_error *err);
 void dendra_probabilities(const dendra_model *model, const int32_t *scores, size_t count,
                           double *out);
+/* Both turn count answers into count numbers. Estimates are what a model of a number predicts.
+ * A familiarity is the score, but a row that the guard rejects ranks below every accepted one. */
+void dendra_estimates(const dendra_model *model, const dendra_answer *answers, size_t count,
+                      double *out);
+void dendra_familiarities(const dendra_model *model, const dendra_answer *answers, size_t count,
+                          double *out);
 
 typedef struct {
   double cycles_per_row;   /* in a steady stream, with the link never the limit */
@@ -379,15 +416,22 @@ dendra_status dendra_devices_list(dendra_plugged *list, size_t capacity, size_t 
 /* What the embedded core's rows hold. Integers have 16 bits and pass through its encoder. */
 typedef enum { DENDRA_INPUT_SIGNED, DENDRA_INPUT_UNSIGNED, DENDRA_INPUT_CODES } dendra_input;
 
+/* What an export writes: an image for the core, a model frozen into logic, or C source. */
+typedef enum { DENDRA_AS_CORE, DENDRA_AS_LOGIC, DENDRA_AS_C } dendra_export_target;
+
 /* All zero gives the smallest core that holds the model. */
 typedef struct {
   const char *board;                               /* use this board's shape */
   unsigned cells, lanes, depth, features, classes; /* or these parameters of the core */
   dendra_input input;
   dendra_monitor monitor;
+  dendra_export_target as;
+  const char *name; /* replaces dendra_model in files, modules, functions and macros */
+  unsigned bits;    /* logic: the width of each value in a row; 0 means 16 */
+  unsigned stages;  /* logic: clocks from a row to its answer; 0 suits the model */
 } dendra_export_options;
 
-/* Writes a model into a folder for the embeddable core. options may be NULL. */
+/* Writes a model into a folder, for your own design or firmware. options may be NULL. */
 dendra_status dendra_model_export(const dendra_model *model, const char *folder,
                                   const dendra_export_options *options, dendra_error *err);
 

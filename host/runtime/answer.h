@@ -6,6 +6,9 @@
 
 enum { ANSWER_BYTES = 4, ANSWER_CLASS_BITS = 8, ANSWER_SCORE_BITS = 23 };
 
+// The one score of a model that predicts a number: its first soma votes up, and its second down.
+static inline int32_t answer_difference(int32_t up, int32_t down) { return up - down; }
+
 // Whether a class takes the lead from an earlier one. On a tie only firing counts.
 static inline bool answer_overtakes(int32_t score, bool fires, int32_t best, bool best_fires) {
   return score > best || (score == best && fires && !best_fires);

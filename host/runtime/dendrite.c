@@ -10,6 +10,13 @@ RUNTIME_API int32_t dendrite_margin(const model_dendrite *dendrite, const model_
   return runtime_max(margin, -TAU_MAX);
 }
 
+static int32_t dendrite_vote(soma_state *soma, const model_dendrite *dendrite, int32_t tau) {
+  if (!dendrite->weight) return runtime_max(tau, 0);
+  bool already = dendrite->join_max && soma->cast;
+  soma->cast = already || tau >= 0;
+  return soma->cast && !already ? dendrite->weight : 0;
+}
+
 RUNTIME_API void soma_join(soma_state *soma, soma_kind kind, const model_dendrite *dendrite,
                            int32_t margin) {
   int32_t tau = dendrite->inhibitory ? -margin : margin;
@@ -19,7 +26,7 @@ RUNTIME_API void soma_join(soma_state *soma, soma_kind kind, const model_dendrit
     else if (dendrite->join_max) soma->total = runtime_max(soma->total, tau);
     else soma->total = runtime_min(soma->total, tau);
     break;
-  case SOMA_VOTE: soma->total += runtime_max(tau, 0); break;
+  case SOMA_VOTE: soma->total += dendrite_vote(soma, dendrite, tau); break;
   case SOMA_TREE: break;
   }
   soma->begun = true;
@@ -27,7 +34,7 @@ RUNTIME_API void soma_join(soma_state *soma, soma_kind kind, const model_dendrit
 
 RUNTIME_API int32_t soma_total(soma_kind kind, const model_dendrite *dendrites, size_t count,
                                const model_pair *pairs, const uint8_t *inputs) {
-  soma_state soma = {0, false};
+  soma_state soma = {0, false, false};
   for (size_t k = 0; k < count; k++)
     soma_join(&soma, kind, &dendrites[k], dendrite_margin(&dendrites[k], pairs, inputs));
   return soma.total;

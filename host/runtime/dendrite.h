@@ -6,7 +6,8 @@
 enum {
   TAU_MAX = 127, // a dendrite's value saturates at plus or minus this
   NO_LO = -256,  // unused synapses: too far from any code to bind
-  NO_HI = 511
+  NO_HI = 511,
+  WEIGHT_MAX = 255
 };
 
 // An input is a feature, or feature_count + n for the output of hidden neuron n.
@@ -15,9 +16,13 @@ typedef struct {
   int16_t lo, hi; // codes, NO_LO or NO_HI; lo > hi is an empty box
 } model_pair;
 
+// In a voting soma a dendrite casts its value, where that is positive: a margin vote. One with a
+// weight belongs to a step vote instead, which casts that weight once if any of its dendrites has a
+// value of 0 or more. They stand together with equal weights, and all but the first have join_max.
 typedef struct {
   uint32_t first_pair, pair_count; // on distinct inputs; with none the margin is TAU_MAX
   bool inhibitory, join_max;
+  int16_t weight; // within plus or minus WEIGHT_MAX
 } model_dendrite;
 
 typedef enum {
@@ -30,6 +35,7 @@ typedef enum {
 typedef struct {
   int32_t total;
   bool begun;
+  bool cast; // the step vote under way has fired
 } soma_state;
 
 static inline int32_t pair_margin(model_pair pair, uint8_t code) {

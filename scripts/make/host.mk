@@ -53,7 +53,7 @@ $(eval $(call compile_rule,san,.o,$(SANITIZE)))
 $(eval $(call compile_rule,san,.avx2.o,$(SANITIZE) $(AVX2_FLAGS)))
 -include $(shell find $(BUILD)/obj $(BUILD)/san -name '*.d' 2>/dev/null)
 
-SONAME := libdendra.so.$(firstword $(subst ., ,$(VERSION)))
+SONAME := libdendra.so.1
 PRODUCTS += $(BUILD)/dendra $(BUILD)/libdendra.a $(BUILD)/libdendra.so
 
 # One object whose private names are local, so that they cannot clash with a program's own.

@@ -3,7 +3,7 @@
 # A part adds what its tests need to the prerequisites of test-unit or test-cli.
 
 UNIT_SOURCES := $(wildcard tests/unit/*.c tests/support/*.c)
-$(BUILD)/san/tests/%.o: C_FLAGS += -Itests -Wno-missing-prototypes
+$(BUILD)/san/tests/%.o: C_FLAGS += -Itests -Wno-missing-prototypes -Wno-missing-field-initializers
 
 $(BUILD)/unit-tests: $(call objects,san,$(UNIT_SOURCES)) $(SANITIZED_OBJECTS)
 	@echo "LD $@"

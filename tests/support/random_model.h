@@ -9,6 +9,10 @@ typedef struct {
   size_t dendrites; // the most in a neuron
   size_t pairs;     // the most in a dendrite
   bool one_soma;    // all neurons share soma, response, threshold and limiter, as trained ones do
+  unsigned step_percent; // of a voting soma's votes; 100 also makes every soma a voting one
+  bool stand_ins;        // the guarded features have them
+  size_t recuts;         // features that cut one of the others' columns again
+  bool number;           // predicts a number, whatever `classes` and `hidden` say
 } model_sizes;
 
 // Named and mapped features, some of them guarded, and no neurons yet.
@@ -17,6 +21,9 @@ dendra_model *random_features(random_source *random, size_t count);
 dendra_model *random_model(random_source *random, model_sizes sizes);
 // Packed rows of codes, extreme ones among them. The caller frees .data.
 dendra_rows random_codes(random_source *random, const dendra_model *model, size_t count);
+
+// Packed rows of doubles: on and beside the cuts, gaps and infinities among them. Likewise.
+dendra_rows random_values(random_source *random, const dendra_model *model, size_t count);
 
 // Opens a device, or ends the test.
 dendra_device *open_device(const char *name, const dendra_device_options *options);

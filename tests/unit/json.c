@@ -5,16 +5,25 @@
 Test(json, a_saved_model_gives_the_same_file_and_answers) {
   for (uint64_t seed = 0; seed < 20; seed++) {
     random_source random = {seed};
-    dendra_model *model = random_model(&random, (model_sizes){5, 3, 2, 4, 4, false}), *loaded;
+    model_sizes sizes = {5,
+                         3,
+                         2,
+                         4,
+                         4,
+                         .step_percent = 50,
+                         .stand_ins = true,
+                         .recuts = seed % 3,
+                         .number = seed % 5 == 0};
+    dendra_model *model = random_model(&random, sizes), *loaded;
     char *first, *second;
     REQUIRE_OK(dendra_model_print(model, &first, &err));
     REQUIRE_OK(dendra_model_parse(first, strlen(first), &loaded, &err));
     REQUIRE_OK(dendra_model_print(loaded, &second, &err));
     cr_assert_str_eq(first, second);
 
-    dendra_rows rows = random_codes(&random, model, 50);
+    dendra_rows rows = random_values(&random, model, 50);
     dendra_answer answers[2][50];
-    int32_t scores[2][50 * 3];
+    int32_t scores[2][50 * 3] = {0};
     dendra_device *device = open_device("ref", NULL);
     for (int i = 0; i < 2; i++) {
       REQUIRE_OK(dendra_device_load(device, i ? loaded : model, &err));
@@ -75,7 +84,7 @@ Test(json, a_mistake_is_named_with_its_place) {
   expect_refusal(memset(deep, '[', sizeof deep - 1), "depth");
   expect_refusal("7", "not a dendra model");
   expect_refusal("[1]", "not a dendra model");
-  expect_refusal("{'dendra':2,'novel':1}", "version 2 is newer");
+  expect_refusal("{'dendra':3,'novel':1}", "version 3 is newer");
   expect_refusal("{'dendra':1,'features':['x']}", "neurons: is missing");
   expect_refusal("{'dendra':1,'features':['x','x'],'neurons':[]}", "features[1]: \"x\" already");
   expect_refusal("{'dendra':1,'features':[{'name':'x','alpha':0}],'neurons':[]}",

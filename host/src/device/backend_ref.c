@@ -4,7 +4,6 @@
 #include "device/backend.h"
 #include "model/reference.h"
 #include "support/error.h"
-#include "support/rows.h"
 
 enum { ROWS_BETWEEN_REPORTS = 256 };
 
@@ -37,16 +36,9 @@ static dendra_status load(backend *self, void *program, dendra_error *err) {
 
 static void classify_row(ref_program *program, backend_job *job, size_t row) {
   const dendra_model *model = program->model;
-  for (size_t f = 0; f < model->feature_count; f++) {
-    double value = rows_value(&job->rows, row, f);
-    program->inputs[f] = job->rows.format == DENDRA_CODES
-                             ? (uint8_t)value
-                             : reference_code(&model->features[f], value);
-  }
+  reference_encode(model, &job->rows, row, program->inputs);
   int32_t *scores = job->scores ? job->scores + row * model->class_count : program->scores;
-  reference_scores(model, program->inputs, scores);
-  job->answers[row] = reference_answer(model, scores);
-  job->answers[row].accepted &= reference_guard(model, program->inputs);
+  job->answers[row] = reference_classify(model, program->inputs, scores);
 }
 
 static dendra_status classify(backend *self, backend_job *job, dendra_error *err) {

@@ -43,7 +43,8 @@ static dendra_dendrite describe_dendrite(const dendra_model *model, const model_
                     : describe_output(&model->neurons[pair.input - model->feature_count], inside);
     bounds[p].input = pair.input;
   }
-  return (dendra_dendrite){bounds, dendrite->pair_count, dendrite->inhibitory, dendrite->join_max};
+  return (dendra_dendrite){bounds, dendrite->pair_count, dendrite->inhibitory, dendrite->join_max,
+                           dendrite->weight};
 }
 
 static void describe(const dendra_model *model, description *out) {

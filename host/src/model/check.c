@@ -58,6 +58,10 @@ static dendra_status finish_feature(model_feature *feature, dendra_error *err) {
     if (!isfinite(feature->cuts[i]) || (i && feature->cuts[i] < feature->cuts[i - 1]))
       return fail(err, DENDRA_EFORMAT, "feature \"%s\": cuts[%zu] is not finite and in order",
                   feature->name, i);
+  if (feature->stand_in != NO_STAND_IN &&
+      (feature->stand_in < feature->lowest || feature->stand_in > feature->highest))
+    return fail(err, DENDRA_EFORMAT, "feature \"%s\": its stand-in is no accepted code",
+                feature->name);
   feature->least_bound = CODE_MAX;
   feature->greatest_bound = 0;
   if (!feature->category_count) return DENDRA_OK;
@@ -77,6 +81,16 @@ static void note_bound(dendra_model *model, size_t input, int bound) {
   feature->greatest_bound = MAX(feature->greatest_bound, bound);
 }
 
+static const char *step_fault(const model_neuron *neuron, const model_dendrite *dendrite,
+                              bool is_first) {
+  if (!dendrite->weight) return NULL;
+  if (neuron->soma != SOMA_VOTE) return "only a voting soma takes a weight";
+  if (abs(dendrite->weight) > WEIGHT_MAX) return "the weight is too large";
+  if (dendrite->join_max && (is_first || dendrite[-1].weight != dendrite->weight))
+    return "it joins no step vote of its weight";
+  return NULL;
+}
+
 // last_reader holds, by input, one more than the last dendrite that read it.
 static dendra_status finish_dendrites(dendra_model *model, size_t n, uint32_t *last_reader,
                                       dendra_error *err) {
@@ -85,9 +99,13 @@ static dendra_status finish_dendrites(dendra_model *model, size_t n, uint32_t *l
     return fail(err, DENDRA_EFORMAT, "neurons[%zu]: a fold needs at least one dendrite", n);
   for (uint32_t k = 0; k < neuron->dendrite_count; k++) {
     uint32_t index = neuron->first_dendrite + k;
-    for (size_t p = 0; p < model->dendrites[index].pair_count; p++) {
-      model_pair pair = model->pairs[model->dendrites[index].first_pair + p];
-      const char *fault = NULL;
+    const model_dendrite *dendrite = &model->dendrites[index];
+    const char *fault = step_fault(neuron, dendrite, k == 0);
+    if (fault) return fail(err, DENDRA_EFORMAT, "neurons[%zu].dendrites[%u]: %s", n, k, fault);
+    model->margin_count += !dendrite->weight;
+    model->step_count += dendrite->weight && !dendrite->join_max;
+    for (size_t p = 0; p < dendrite->pair_count; p++) {
+      model_pair pair = model->pairs[dendrite->first_pair + p];
       size_t source = pair.input - model->feature_count;
       if (pair.input >= model->feature_count && (source >= n || !model->neurons[source].hidden))
         fault = "an input is neither a feature nor an earlier hidden neuron";
@@ -128,8 +146,22 @@ static dendra_status finish_tree(dendra_model *model, size_t n, dendra_error *er
   return DENDRA_OK;
 }
 
+static dendra_status check_output(const dendra_model *model, dendra_error *err) {
+  switch (model->output) {
+  case DENDRA_OUTPUT_CLASS: return DENDRA_OK;
+  case DENDRA_OUTPUT_NUMBER: break;
+  }
+  bool fits = model->neuron_count == 2 && model->class_count == 2;
+  for (size_t n = 0; fits && n < model->neuron_count; n++)
+    fits = model->neurons[n].soma == SOMA_VOTE && !model->neurons[n].inhibitory;
+  if (!fits) return fail(err, DENDRA_EFORMAT, "a model of a number has two voting somas alone");
+  if (!(isfinite(model->estimate_offset) && isfinite(model->estimate_unit)))
+    return fail(err, DENDRA_EFORMAT, "the estimate's offset or unit is no number");
+  return DENDRA_OK;
+}
+
 static dendra_status finish_neurons(dendra_model *model, uint32_t *last_reader, dendra_error *err) {
-  model->class_count = 0;
+  model->class_count = model->step_count = model->margin_count = 0;
   for (size_t n = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
     if (labs(neuron->threshold) > THRESHOLD_MAX)
@@ -139,7 +171,7 @@ static dendra_status finish_neurons(dendra_model *model, uint32_t *last_reader, 
     if (!neuron->hidden) model->class_neurons[model->class_count++] = (uint16_t)n;
   }
   if (!model->class_count) return fail(err, DENDRA_EFORMAT, "no neuron gives a class");
-  return DENDRA_OK;
+  return check_output(model, err);
 }
 
 dendra_status model_finish(dendra_model *model, dendra_error *err) {
@@ -169,8 +201,9 @@ dendra_status model_check_rows(const dendra_model *model, const dendra_rows *row
                                dendra_error *err) {
   if (!rows || (rows->count && !rows->data) || (unsigned)rows->format > DENDRA_CODES)
     return fail(err, DENDRA_EINVAL, "the rows have no data or an unknown format");
-  if (rows->count && rows->columns != model->feature_count)
+  size_t width = rows->format == DENDRA_CODES ? model->feature_count : model->column_count;
+  if (rows->count && rows->columns != width)
     return fail(err, DENDRA_EINVAL, "the rows have %zu columns, but the model has %zu features",
-                rows->columns, model->feature_count);
+                rows->columns, width);
   return DENDRA_OK;
 }

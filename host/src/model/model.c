@@ -8,17 +8,25 @@
 #include "support/error.h"
 #include "support/grow.h"
 
-dendra_status model_create(const char *method, size_t feature_count, dendra_model **out,
+static model_feature blank_feature(size_t column) {
+  return (model_feature){.column = (uint32_t)column,
+                         .highest = CODE_MAX,
+                         .stand_in = NO_STAND_IN,
+                         .new_word = INFINITY,
+                         .span = {1, 0}};
+}
+
+dendra_status model_create(const char *method, size_t column_count, dendra_model **out,
                            dendra_error *err) {
   *out = NULL;
-  if (feature_count == 0) return fail(err, DENDRA_EFORMAT, "a model needs at least one feature");
-  if (feature_count > DENDRA_MAX_FEATURES)
-    return fail(err, DENDRA_ELIMIT, "%zu features; the limit is %d", feature_count,
+  if (column_count == 0) return fail(err, DENDRA_EFORMAT, "a model needs at least one feature");
+  if (column_count > DENDRA_MAX_FEATURES)
+    return fail(err, DENDRA_ELIMIT, "%zu features; the limit is %d", column_count,
                 DENDRA_MAX_FEATURES);
   dendra_model *model = calloc(1, sizeof *model);
   if (!model) return fail_memory(err);
   model->method = strdup(method);
-  model->features = calloc(feature_count, sizeof *model->features);
+  model->features = calloc(column_count, sizeof *model->features);
   if (!model->method || !model->features) {
     free(model->method);
     free(model->features);
@@ -27,8 +35,8 @@ dendra_status model_create(const char *method, size_t feature_count, dendra_mode
   }
   model->owners = 1;
   model->softmax_scale = 1;
-  model->feature_count = feature_count;
-  for (size_t f = 0; f < feature_count; f++) model->features[f].highest = CODE_MAX;
+  model->column_count = model->feature_count = model->feature_room = column_count;
+  for (size_t f = 0; f < column_count; f++) model->features[f] = blank_feature(f);
   *out = model;
   return DENDRA_OK;
 }
@@ -36,6 +44,16 @@ dendra_status model_create(const char *method, size_t feature_count, dendra_mode
 static dendra_status check_limit(size_t count, size_t limit, const char *what, dendra_error *err) {
   if (count < limit) return DENDRA_OK;
   return fail(err, DENDRA_ELIMIT, "more than the limit of %zu %s", limit, what);
+}
+
+dendra_status model_add_feature(dendra_model *model, const char *name, size_t column,
+                                dendra_error *err) {
+  TRY(check_limit(model->feature_count, DENDRA_MAX_FEATURES, "features", err));
+  if (!GROW(model->features, model->feature_room, model->feature_count + 1))
+    return fail_memory(err);
+  model_feature *feature = &model->features[model->feature_count++];
+  *feature = blank_feature(column);
+  return (feature->name = strdup(name)) ? DENDRA_OK : fail_memory(err);
 }
 
 dendra_status model_add_neuron(dendra_model *model, const char *name, model_neuron neuron,
@@ -97,6 +115,7 @@ void dendra_model_free(dendra_model *model) {
   if (!model || --model->owners) return;
   for (size_t f = 0; f < model->feature_count; f++) free_feature(&model->features[f]);
   for (size_t n = 0; n < model->neuron_count; n++) free(model->neurons[n].name);
+  origin_release(&model->origin);
   void *arrays[] = {model->method,        model->label,     model->features, model->neurons,
                     model->dendrites,     model->pairs,     model->nodes,    model->sequence,
                     model->class_neurons, model->input_used};
@@ -108,19 +127,32 @@ dendra_model_info dendra_model_get_info(const dendra_model *model) {
   dendra_model_info info = {.engine = model->engine,
                             .method = model->method,
                             .label = model->label,
-                            .features = model->feature_count,
+                            .features = model->column_count,
+                            .codes = model->feature_count,
+                            .output = model->output,
+                            .steps = model->step_count,
+                            .margins = model->margin_count,
                             .classes = model->class_count,
                             .hidden_neurons = model->neuron_count - model->class_count,
                             .dendrites = model->dendrite_count,
                             .pairs = model->pair_count,
                             .nodes = model->node_count,
                             .exact_scores = model_has_memberships(model)};
-  for (size_t f = 0; f < model->feature_count; f++) info.used_features += model->input_used[f];
+  bool used[DENDRA_MAX_FEATURES];
+  memset(used, 0, model->column_count);
+  for (size_t f = 0; f < model->feature_count; f++)
+    used[model->features[f].column] |= model->input_used[f];
+  for (size_t column = 0; column < model->column_count; column++)
+    info.used_features += used[column];
   return info;
 }
 
 const char *dendra_model_feature_name(const dendra_model *model, size_t feature) {
-  return feature < model->feature_count ? model->features[feature].name : NULL;
+  return feature < model->column_count ? model->features[feature].name : NULL;
+}
+
+double dendra_model_importance(const dendra_model *model, size_t feature) {
+  return feature < model->column_count ? model->features[feature].importance : 0;
 }
 
 const char *dendra_model_class_name(const dendra_model *model, size_t class_index) {
@@ -150,5 +182,5 @@ double dendra_model_category_value(const dendra_model *model, size_t feature, co
   const uint32_t *found =
       bsearch(&(category_search){word, words->categories}, words->categories_by_name,
               words->category_count, sizeof *found, compare_category);
-  return found ? (double)*found : INFINITY;
+  return found ? (double)*found : words->new_word;
 }

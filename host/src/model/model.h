@@ -4,7 +4,9 @@
 #include <stdatomic.h>
 
 #include "dendra.h"
+#include "model/origin.h"
 #include "runtime/dendrite.h"
+#include "runtime/guard.h"
 #include "runtime/tree.h"
 
 enum {
@@ -12,17 +14,25 @@ enum {
   LEVELS_MAX = 16
 };
 
+// A column is one value of a row, and a feature is a column cut into codes. A model's first
+// features are its columns, in order. Any after those cut one of them again, in another way.
+//
 // A value's code is first_code plus the number of cuts at or below it; NaN gets missing_code.
-// The guard: a row is rejected, whatever its scores, when a code lies outside lowest..highest.
 typedef struct {
   char *name;
+  uint32_t column;
   double *cuts; // finite and never falling; a repeated cut skips a code
   size_t cut_count;
-  uint8_t first_code, missing_code, lowest, highest;
+  uint8_t first_code, missing_code;
+  uint8_t lowest, highest; // the codes that the guard accepts
+  int16_t stand_in;        // an accepted code, or NO_STAND_IN
   // All the codes seen in training, if they were this few. Only a hint to the CPU path.
   uint8_t levels[LEVELS_MAX], level_count;
   char **categories; // for a column of words: a word's value is its index here
   size_t category_count;
+  double new_word;   // the value of any other word; infinity unless new words are ordinary
+  dendra_span span;  // of a column's ordinary training values; empty, with high < low, if unknown
+  double importance; // a column's share in the model's decisions; all 0 if no trainer measured it
 
   // Set by model_finish.
   uint32_t *categories_by_name;
@@ -44,13 +54,18 @@ struct dendra_model {
   char *method, *label; // label may be NULL
   double fuzzy_unit;    // score steps in one alpha; 0 when only a score's sign has meaning
   double softmax_scale; // turns scores into logits
+  table_origin origin;
+
+  // A model of a number has two voting somas, and estimates offset + unit * (first - second score).
+  dendra_output output;
+  double estimate_offset, estimate_unit;
 
   model_feature *features;
   model_neuron *neurons;
   model_dendrite *dendrites;
   model_pair *pairs;
   model_node *nodes;
-  size_t feature_count, neuron_count, dendrite_count, pair_count, node_count;
+  size_t column_count, feature_count, neuron_count, dendrite_count, pair_count, node_count;
 
   // The feature of each slot of the ring, when the dendrites, in order, were fitted to windows of
   // it. Only a hint to the scheduler: it never changes a result.
@@ -60,10 +75,11 @@ struct dendra_model {
   // Set by model_finish.
   uint16_t *class_neurons; // the neurons that are not hidden
   size_t class_count;
-  bool *input_used; // by input: whether any pair or node reads it
+  size_t step_count, margin_count; // step votes, and the dendrites that are in none
+  bool *input_used;                // by input: whether any pair or node reads it
 
   // Private to model.c.
-  size_t neuron_room, dendrite_room, pair_room, node_room;
+  size_t feature_room, neuron_room, dendrite_room, pair_room, node_room;
   atomic_size_t owners;
 };
 
@@ -71,13 +87,22 @@ static inline size_t model_input_count(const dendra_model *model) {
   return model->feature_count + model->neuron_count;
 }
 
+// False for the first dendrite of a step vote.
+static inline bool dendrite_continues_step(const model_dendrite *dendrite) {
+  return dendrite->weight && dendrite->join_max;
+}
+
 static inline bool model_has_memberships(const dendra_model *model) {
   return model->fuzzy_unit > 0 || model->engine == DENDRA_ENGINE_TREE;
 }
 
-// A model of unnamed, unguarded features and no neurons. It frees all that its fields point to.
-dendra_status model_create(const char *method, size_t feature_count, dendra_model **out,
+// A model of unnamed, unguarded features, one a column, and no neurons. It frees all that its
+// fields point to.
+dendra_status model_create(const char *method, size_t column_count, dendra_model **out,
                            dendra_error *err);
+// Appends an unguarded feature that cuts a column again. It must come before the first neuron.
+dendra_status model_add_feature(dendra_model *model, const char *name, size_t column,
+                                dendra_error *err);
 // Each appends to the last neuron or dendrite, and sets the first_* and *_count fields itself.
 dendra_status model_add_neuron(dendra_model *model, const char *name, model_neuron neuron,
                                dendra_error *err);
@@ -88,6 +113,6 @@ dendra_status model_add_node(dendra_model *model, model_node node, dendra_error 
 dendra_status model_finish(dendra_model *model, dendra_error *err);
 // Shares the model; each owner calls dendra_model_free.
 dendra_model *model_retain(const dendra_model *model);
-// Checks that the rows have a known format and one column a feature.
+// Checks that the rows have a known format, and one value a column or one code a feature.
 dendra_status model_check_rows(const dendra_model *model, const dendra_rows *rows,
                                dendra_error *err);

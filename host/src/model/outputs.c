@@ -1,4 +1,4 @@
-// From integer scores to memberships and probabilities.
+// From integer scores to memberships, probabilities and estimates.
 #include <math.h>
 #include <sys/param.h>
 
@@ -36,4 +36,21 @@ dendra_status dendra_memberships(const dendra_model *model, const dendra_answer 
       out[c] = stopped ? 0 : MIN(MAX(1 + scores[c] / model->fuzzy_unit, 0), 1);
   }
   return DENDRA_OK;
+}
+
+void dendra_estimates(const dendra_model *model, const dendra_answer *answers, size_t count,
+                      double *out) {
+  for (size_t row = 0; row < count; row++)
+    out[row] = model->estimate_offset + model->estimate_unit * answers[row].score;
+}
+
+void dendra_familiarities(const dendra_model *model, const dendra_answer *answers, size_t count,
+                          double *out) {
+  // Only the guard rejects a row that fires. It then goes below any score that could be accepted.
+  bool always_fires = model->engine == DENDRA_ENGINE_TREE || model->output == DENDRA_OUTPUT_NUMBER;
+  double floor = always_fires ? INT32_MIN : -1.0 - MAX(model->neurons->threshold, 0);
+  for (size_t row = 0; row < count; row++) {
+    bool stopped = !answers[row].accepted && (always_fires || answers[row].score >= 0);
+    out[row] = stopped ? floor : answers[row].score;
+  }
 }

@@ -1,7 +1,7 @@
 // A training table, as the trainers see it.
 #pragma once
 
-#include "dendra.h"
+#include "model/origin.h"
 
 typedef struct {
   char *name;
@@ -9,13 +9,17 @@ typedef struct {
   size_t category_count;
 } table_column;
 
-// Has at least one row and one column, and every class has a row.
+// Has at least one row and one column, and every class has a row. A table of targets has no
+// classes and no labels.
 struct dendra_table {
   dendra_rows rows; // doubles or floats, strides written out; NaN where a value is missing
   table_column *columns;
   uint32_t *labels;
   char **class_names;
   size_t class_count;
+  double *targets; // one finite number a row, or NULL
+  double *weights; // one a row, above 0; NULL when all rows count alike
+  table_origin origin;
   char *label_name; // NULL when the labels came from no named column
   double *values;   // what rows points to, unless it is borrowed
 };

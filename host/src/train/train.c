@@ -74,6 +74,7 @@ static bool copy_column(const table_column *column, model_feature *feature) {
 
 static dendra_status copy_names(const dendra_table *table, dendra_model *model, dendra_error *err) {
   if (table->label_name && !(model->label = strdup(table->label_name))) return fail_memory(err);
+  TRY(origin_copy(&table->origin, &model->origin, err));
   for (size_t f = 0; f < model->feature_count; f++)
     if (!copy_column(&table->columns[f], &model->features[f])) return fail_memory(err);
   return DENDRA_OK;

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "format/json/network.h"
+#include "format/json/origin.h"
+#include "format/typed/steps.h"
 #include "model/model.h"
 #include "support/error.h"
 
@@ -26,10 +28,17 @@ static void parse_two_codes(field codes, uint8_t *first, uint8_t *second) {
 }
 
 static void parse_feature(const field *feature, model_feature *out) {
-  out->name = copy_text(field_member(feature, "name"));
   out->first_code = parse_code(field_member(feature, "first_code"));
   out->missing_code = parse_code(field_member(feature, "missing_code"));
   parse_two_codes(field_member(feature, "accepts"), &out->lowest, &out->highest);
+  out->stand_in =
+      (int16_t)field_integer(field_member(feature, "stand_in"), 0, CODE_MAX, NO_STAND_IN);
+  out->new_word = field_number(field_member(feature, "new_word"), INFINITY);
+  out->importance = field_number(field_member(feature, "importance"), 0);
+  field span = field_member(feature, "span");
+  if (span.value) require_length(span, 2);
+  out->span.low = field_number(field_item(&span, 0), out->span.low);
+  out->span.high = field_number(field_item(&span, 1), out->span.high);
 
   field cuts = field_member(feature, "cuts");
   size_t count = field_length(cuts, CODE_MAX);
@@ -76,10 +85,8 @@ static model_node parse_node(const parsed_network *parsed, field node) {
 }
 
 static dendra_status add_dendrite(dendra_model *model, const dendra_dendrite *dendrite,
-                                  dendra_error *err) {
-  TRY(model_add_dendrite(
-      model, (model_dendrite){.inhibitory = dendrite->inhibitory, .join_max = dendrite->join_max},
-      err));
+                                  model_dendrite coded, dendra_error *err) {
+  TRY(model_add_dendrite(model, coded, err));
   for (size_t p = 0; p < dendrite->bound_count; p++) {
     dendra_bound bound = dendrite->bounds[p];
     model_pair pair = {(uint16_t)bound.input, (int16_t)fmax(bound.lo, NO_LO),
@@ -99,13 +106,46 @@ static dendra_status add_neuron(dendra_model *model, const parsed_network *parse
                        .hidden = neuron->hidden};
   if (soma.hidden) parse_two_codes(field_member(&place, "codes"), &soma.off_code, &soma.on_code);
   TRY(model_add_neuron(model, neuron->name, soma, err));
+  TRY(steps_check(neuron, place.index, err));
+  step_reader steps = {.neuron = neuron};
   for (size_t k = 0; k < neuron->dendrite_count; k++)
-    TRY(add_dendrite(model, &neuron->dendrites[k], err));
+    TRY(add_dendrite(model, &neuron->dendrites[k], steps_next(&steps, 1), err));
 
   field nodes = field_member(&place, "nodes");
   size_t count = nodes.value ? field_length(nodes, DENDRA_MAX_NODES) : 0;
   for (size_t i = 0; i < count; i++)
     TRY(model_add_node(model, parse_node(parsed, field_item(&nodes, i)), err));
+  return place.report->status;
+}
+
+static void parse_estimate(field estimate, dendra_model *model) {
+  if (!estimate.value) return;
+  field_keys(&estimate, KEYS("offset", "unit"), NULL);
+  model->output = DENDRA_OUTPUT_NUMBER;
+  model->estimate_offset = field_number(field_member(&estimate, "offset"), 0);
+  model->estimate_unit = field_number(field_member(&estimate, "unit"), 1);
+}
+
+// The features that name no column are the columns, and come first.
+static size_t count_columns(const field *features) {
+  size_t count = 0;
+  while (json_is_object(json_array_get(features->value, count)) &&
+         !json_object_get(json_array_get(features->value, count), "column"))
+    count++;
+  return count;
+}
+
+static dendra_status add_feature(dendra_model *model, const parsed_network *parsed, field place) {
+  field name = field_member(&place, "name"), column = field_member(&place, "column");
+  if (place.index < model->column_count) {
+    model->features[place.index].name = copy_text(name);
+  } else {
+    size_t source = network_input(parsed, &column, field_text(column));
+    if (source >= model->column_count) field_fail(&column, "must name a column of the table");
+    TRY(place.report->status);
+    TRY(model_add_feature(model, field_text(name), source, place.report->err));
+  }
+  parse_feature(&place, &model->features[place.index]);
   return place.report->status;
 }
 
@@ -115,13 +155,13 @@ static dendra_status fill_model(const field *document, const parsed_network *par
   if (label.value) model->label = copy_text(label);
   model->fuzzy_unit = field_number(field_member(document, "fuzzy_unit"), 0);
   model->softmax_scale = field_number(field_member(document, "softmax_scale"), 1);
-  parse_sequence(field_member(document, "sequence"), model);
+  origin_parse(field_member(document, "table"), &model->origin);
+  parse_estimate(field_member(document, "estimate"), model);
 
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");
-  for (size_t f = 0; f < model->feature_count; f++) {
-    field feature = field_item(&features, f);
-    parse_feature(&feature, &model->features[f]);
-  }
+  for (size_t f = 0; f < parsed->network.feature_count; f++)
+    TRY(add_feature(model, parsed, field_item(&features, f)));
+  parse_sequence(field_member(document, "sequence"), model);
   TRY(document->report->status);
   for (size_t n = 0; n < parsed->network.neuron_count; n++)
     TRY(add_neuron(model, parsed, field_item(&neurons, n)));
@@ -131,8 +171,9 @@ static dendra_status fill_model(const field *document, const parsed_network *par
 dendra_status compiled_parse(const field *document, const parsed_network *parsed,
                              dendra_model **out) {
   dendra_model *model;
-  TRY(model_create(field_text(field_member(document, "method")), parsed->network.feature_count,
-                   &model, document->report->err));
+  field features = field_member(document, "features");
+  TRY(model_create(field_text(field_member(document, "method")), count_columns(&features), &model,
+                   document->report->err));
   dendra_status status = fill_model(document, parsed, model);
   if (status) dendra_model_free(model);
   else *out = model;

@@ -22,9 +22,9 @@ static dendra_feature parse_feature(const field *feature, bool compiled) {
   if (!compiled && !json_is_object(feature->value))
     return (dendra_feature){field_text(*feature), 1};
   field_keys(feature, KEYS("name"),
-             compiled
-                 ? KEYS("cuts", "first_code", "missing_code", "accepts", "levels", "categories")
-                 : KEYS("alpha"));
+             compiled ? KEYS("cuts", "first_code", "missing_code", "accepts", "levels",
+                             "categories", "column", "stand_in", "new_word", "span", "importance")
+                      : KEYS("alpha"));
   field alpha = field_member(feature, "alpha");
   dendra_feature parsed = {field_text(field_member(feature, "name")), field_number(alpha, 1)};
   if (parsed.alpha <= 0) field_fail(&alpha, "must be above 0");
@@ -46,12 +46,16 @@ static bool parse_inhibitory(const field *owner) {
 
 static dendra_dendrite parse_dendrite(const parsed_network *parsed, const field *dendrite,
                                       bool compiled) {
-  field_keys(dendrite, KEYS("bounds", "response", "join"), NULL);
+  field_keys(dendrite, KEYS("bounds", "response", "join", "weight"), NULL);
   field by_name = field_member(dendrite, "bounds");
   if (!json_is_object(by_name.value))
     field_fail(&by_name, "must be an object such as {\"x\": [0, 1]}");
   dendra_dendrite out = {.inhibitory = parse_inhibitory(dendrite),
                          .join_max = field_choice(field_member(dendrite, "join"), "min", "max")};
+  field weight = field_member(dendrite, "weight");
+  out.weight = compiled ? (double)field_integer(weight, -WEIGHT_MAX, WEIGHT_MAX, 0)
+                        : field_number(weight, 0);
+  if (weight.value && out.weight == 0) field_fail(&weight, "must not be 0");
   dendra_bound *bounds = field_allocate(dendrite, json_object_size(by_name.value), sizeof *bounds);
   if (!(out.bounds = bounds)) return out;
   field pair = {.report = by_name.report, .parent = &by_name};
@@ -92,7 +96,9 @@ static dendra_neuron parse_neuron(const parsed_network *parsed, const field *neu
 
 void network_parse(const field *document, bool compiled, parsed_network *out) {
   field_keys(document, KEYS("dendra", "features", "neurons"),
-             compiled ? KEYS("method", "label", "fuzzy_unit", "softmax_scale", "sequence") : NULL);
+             compiled ? KEYS("method", "label", "fuzzy_unit", "softmax_scale", "sequence", "table",
+                             "estimate")
+                      : NULL);
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");
   size_t feature_count = field_length(features, DENDRA_MAX_FEATURES);
   size_t neuron_count = field_length(neurons, DENDRA_MAX_CLASSES);

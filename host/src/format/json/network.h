@@ -3,7 +3,7 @@
 
 #include "format/json/field.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
 
 // Borrows its names from the document.
 typedef struct {

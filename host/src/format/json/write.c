@@ -1,8 +1,10 @@
 // Writes a model in its compiled form, one feature, dendrite or node a line.
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "format/json/network.h"
+#include "format/json/origin.h"
 #include "model/model.h"
 #include "support/error.h"
 #include "support/file.h"
@@ -37,10 +39,15 @@ static const char *input_name(const dendra_model *model, size_t input) {
                                       : model->neurons[input - model->feature_count].name;
 }
 
-static json_t *feature_json(const model_feature *feature) {
+static json_t *feature_json(const dendra_model *model, size_t f) {
+  const model_feature *feature = &model->features[f];
   json_t *out = json_pack("{ss si si s[ii]}", "name", feature->name, "first_code",
                           feature->first_code, "missing_code", feature->missing_code, "accepts",
                           feature->lowest, feature->highest);
+  if (feature->stand_in != NO_STAND_IN)
+    out = with(out, "stand_in", json_integer(feature->stand_in));
+  if (f >= model->column_count)
+    out = with(out, "column", json_string(input_name(model, feature->column)));
   if (feature->category_count) {
     json_t *words = json_array();
     for (size_t i = 0; i < feature->category_count; i++)
@@ -56,13 +63,27 @@ static json_t *feature_json(const model_feature *feature) {
   return out;
 }
 
-// Jansson would give every cut 17 digits, where most need three or four.
-static void put_feature(writer *to, const model_feature *feature, bool first) {
-  put(to, first ? "\n  {" : ",\n  {", feature_json(feature), JSON_COMPACT | JSON_EMBED);
-  fputs(",\"cuts\":[", to->out);
-  for (size_t i = 0; i < feature->cut_count; i++)
-    fprintf(to->out, "%s%s", i ? "," : "", text_exact(feature->cuts[i]).text);
-  fputs("]}", to->out);
+// Jansson would give every number 17 digits, where most need three or four.
+static void put_numbers(writer *to, const char *key, const double *numbers, size_t count) {
+  fprintf(to->out, ",\"%s\":[", key);
+  for (size_t i = 0; i < count; i++)
+    fprintf(to->out, "%s%s", i ? "," : "", text_exact(numbers[i]).text);
+  fputs("]", to->out);
+}
+
+static void put_number(writer *to, const char *key, double number) {
+  fprintf(to->out, ",\"%s\":%s", key, text_exact(number).text);
+}
+
+static void put_feature(writer *to, const dendra_model *model, size_t f) {
+  const model_feature *feature = &model->features[f];
+  put(to, f ? ",\n  {" : "\n  {", feature_json(model, f), JSON_COMPACT | JSON_EMBED);
+  if (isfinite(feature->new_word)) put_number(to, "new_word", feature->new_word);
+  if (feature->importance > 0) put_number(to, "importance", feature->importance);
+  if (feature->span.low <= feature->span.high)
+    put_numbers(to, "span", (double[]){feature->span.low, feature->span.high}, 2);
+  put_numbers(to, "cuts", feature->cuts, feature->cut_count);
+  fputs("}", to->out);
 }
 
 static json_t *face_json(int bound, int unused) {
@@ -76,9 +97,10 @@ static json_t *dendrite_json(const dendra_model *model, const model_dendrite *de
     bounds = with(bounds, input_name(model, pair.input),
                   json_pack("[oo]", face_json(pair.lo, NO_LO), face_json(pair.hi, NO_HI)));
   }
-  return json_pack("{so so* ss*}", "bounds", bounds, "response",
+  return json_pack("{so so* ss* so*}", "bounds", bounds, "response",
                    dendrite->inhibitory ? json_integer(-1) : NULL, "join",
-                   dendrite->join_max ? "max" : NULL);
+                   dendrite->join_max ? "max" : NULL, "weight",
+                   dendrite->weight && !dendrite->join_max ? json_integer(dendrite->weight) : NULL);
 }
 
 static json_t *node_json(const dendra_model *model, const model_node *node) {
@@ -119,8 +141,14 @@ static void put_model(writer *to, const dendra_model *model) {
                 model->label, "fuzzy_unit", model->fuzzy_unit, "softmax_scale",
                 model->softmax_scale),
       JSON_EMBED);
+  if (model->output == DENDRA_OUTPUT_NUMBER)
+    put(to, ",\n \"estimate\": ",
+        json_pack("{sf sf}", "offset", model->estimate_offset, "unit", model->estimate_unit), 0);
+  json_t *origin = origin_json(&model->origin);
+  if (!origin || json_object_size(origin)) put(to, ",\n \"table\": ", origin, JSON_COMPACT);
+  else json_decref(origin);
   fputs(",\n \"features\": [", to->out);
-  for (size_t f = 0; f < model->feature_count; f++) put_feature(to, &model->features[f], f == 0);
+  for (size_t f = 0; f < model->feature_count; f++) put_feature(to, model, f);
   fputs("],\n \"neurons\": [", to->out);
   for (size_t n = 0; n < model->neuron_count; n++) put_neuron(to, model, n);
   fputs("]", to->out);
