@@ -15,6 +15,7 @@ enum { BATCH_BYTES = 16 << 20 };
 typedef struct {
   soma_state soma;
   int8_t margins[ENGINE_OPEN_MARGINS];
+  bool passed_guard;
 } row_progress;
 
 typedef struct {
@@ -100,7 +101,7 @@ static void deliver(const row_batch *batch, size_t count, backend_job *job) {
         batch->form == ENGINE_WINNER
             ? engine_read_winner(batch->received + row * pass->modes[batch->form].answer_size)
             : reference_answer(model, batch->scores + row * model->class_count);
-    answer.accepted &= reference_guard(model, batch->inputs + row * model_input_count(model));
+    answer.accepted &= batch->progress[row].passed_guard;
     job->answers[job->answered + row] = answer;
   }
   if (job->scores)
@@ -126,8 +127,13 @@ static dendra_status run_batch(link_session *session, row_batch *batch, backend_
   const fpga_program *program = batch->program;
   dendra_rows rows = rows_slice(&job->rows, job->answered, batch->count);
   encoder_rows(program->encoder, &rows, batch->inputs, model_input_count(program->model));
-  for (size_t row = 0; row < batch->count; row++)
-    memset(batch->progress[row].margins, TAU_MAX, sizeof batch->progress[row].margins);
+  for (size_t row = 0; row < batch->count; row++) {
+    row_progress *progress = &batch->progress[row];
+    memset(progress->margins, TAU_MAX, sizeof progress->margins);
+    // The guard comes first, as it puts stand-ins in place of the codes that it refuses.
+    progress->passed_guard =
+        reference_guard(program->model, batch->inputs + row * model_input_count(program->model));
+  }
   batch->classes_done = 0;
 
   size_t answered, last = program->plan.pass_count - 1;
