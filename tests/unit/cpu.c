@@ -26,6 +26,41 @@ Test(cpu, random_models_give_the_reference_bits) {
   dendra_device_close(device);
 }
 
+static void expect_every_format(dendra_device *device, random_source *random,
+                                const dendra_model *model, size_t count, uint64_t seed) {
+  dendra_rows codes = random_codes(random, model, count);
+  dendra_rows doubles = random_values(random, model, count), floats = doubles;
+  float *narrowed = calloc(count * floats.columns + 1, sizeof *narrowed);
+  for (size_t i = 0; i < count * floats.columns; i++)
+    narrowed[i] = (float)((const double *)doubles.data)[i];
+  floats.data = narrowed, floats.format = DENDRA_FLOATS;
+  const dendra_rows *forms[] = {&codes, &doubles, &floats};
+  for (size_t i = 0; i < 3; i++) {
+    expect_reference(device, model, forms[i], seed);
+    free((void *)forms[i]->data);
+  }
+}
+
+Test(cpu, steps_stand_ins_recuts_and_numbers_give_the_reference_bits) {
+  static const size_t batches[] = {1, 3, 32, 70, 129, 256, 300};
+  dendra_device *device = open_device("cpu", NULL);
+  for (uint64_t seed = 0; seed < 60; seed++) {
+    random_source random = {seed};
+    model_sizes sizes = {.dendrites = seed % 4 ? 6 : 50, .pairs = 5, .one_soma = seed % 2};
+    sizes.features = 1 + random_below(&random, 20);
+    sizes.classes = 1 + random_below(&random, 6);
+    sizes.hidden = random_below(&random, 2);
+    sizes.step_percent = 50 * (seed % 3);
+    sizes.stand_ins = random_below(&random, 2);
+    sizes.recuts = random_below(&random, 4);
+    sizes.number = seed % 5 == 0;
+    dendra_model *model = random_model(&random, sizes);
+    expect_every_format(device, &random, model, batches[seed % 7], seed);
+    dendra_model_free(model);
+  }
+  dendra_device_close(device);
+}
+
 Test(cpu, threads_do_not_disturb_each_other) {
   random_source random = {1};
   dendra_model *model = random_model(&random, (model_sizes){20, 2, 0, 3, 9, true});

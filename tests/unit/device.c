@@ -1,6 +1,7 @@
 #include <criterion/criterion.h>
 
 #include "support/random_model.h"
+#include "support/rows.h"
 
 static const model_sizes small = {4, 3, 0, 30, 4, true};
 
@@ -57,8 +58,9 @@ Test(device, a_queue_answers_each_row_once_by_the_model_of_its_time) {
   dendra_queue *queue = NULL;
   size_t collected = 0, count;
   for (size_t m = 0; m < MODELS; m++) {
-    dendra_model *model = random_model(&random, (model_sizes){2 + m, 3, 0, 9, 3, false});
-    dendra_rows rows = random_codes(&random, model, ROWS), rest = rows;
+    dendra_model *model =
+        random_model(&random, (model_sizes){2 + m, 3, 0, 9, 3, false, 50, true, m % 3});
+    dendra_rows rows = (m % 2 ? random_values : random_codes)(&random, model, ROWS), rest = rows;
     REQUIRE_OK(dendra_device_load(reference, model, &err));
     REQUIRE_OK(dendra_classify(reference, &rows, &wanted[m * ROWS], NULL, &err));
     if (queue) {
@@ -71,8 +73,7 @@ Test(device, a_queue_answers_each_row_once_by_the_model_of_its_time) {
     dendra_model_free(model);
     while (rest.count) {
       REQUIRE_OK(dendra_queue_submit(queue, &rest, &count, &err));
-      rest.data = (const uint8_t *)rest.data + count * rest.columns;
-      rest.count -= count;
+      rest = rows_slice(&rest, count, rest.count - count);
       REQUIRE_OK(dendra_queue_collect(queue, results + collected, 11, 10000, &count, &err));
       collected += count;
     }

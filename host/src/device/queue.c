@@ -155,7 +155,8 @@ dendra_status dendra_queue_submit(dendra_queue *queue, const dendra_rows *rows, 
     size_t place = queue->submitted % queue->capacity;
     size_t room = queue->capacity - MAX(queue->submitted - queue->collected, place);
     dendra_rows part = rows_slice(rows, *taken, MIN(rows->count - *taken, room));
-    encoder_rows(newest->coder, &part, newest->codes + place * part.columns, part.columns);
+    size_t features = newest->model->feature_count;
+    encoder_rows(newest->coder, &part, newest->codes + place * features, features);
     *taken += part.count;
     queue->submitted += part.count;
   }

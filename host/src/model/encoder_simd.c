@@ -178,13 +178,14 @@ SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, size
     dendra_rows run = rows_slice(rows, row, RUN), band = run;
     run.format = band.format = format;
     alignas(vector) float keys[BAND][RUN];
-    for (size_t f = 0; f < run.columns; f++) {
-      band.data = rows_cell(&run, 0, f);
-      band.columns = MIN(BAND, run.columns - f);
-      if (f % BAND == 0) read_keys(&band, keys);
+    for (size_t f = 0; f < coder->model->feature_count; f++) {
+      bool recut = f >= run.columns;
+      size_t place = recut ? 0 : f % BAND;
+      band.data = rows_cell(&run, 0, coder->model->features[f].column);
+      band.columns = recut ? 1 : MIN(BAND, run.columns - f);
+      if (place == 0) read_keys(&band, keys);
       fetch_ahead(&run, f);
-      encode_run(coder, f, band, keys[f % BAND], codes + row * row_step + f * feature_step,
-                 row_step);
+      encode_run(coder, f, band, keys[place], codes + row * row_step + f * feature_step, row_step);
     }
   }
 }
@@ -192,9 +193,9 @@ SIMD_INLINE void encode_runs(const encoder *coder, const dendra_rows *rows, size
 static void encode_singly(const encoder *coder, const dendra_rows rows, size_t first,
                           uint8_t *restrict codes, size_t row_step, size_t feature_step) {
   for (size_t row = first; row < rows.count; row++)
-    for (size_t f = 0; f < rows.columns; f++)
-      codes[row * row_step + f * feature_step] =
-          encode_value(coder, f, rows_value(&rows, row, f), rows.format);
+    for (size_t f = 0; f < coder->model->feature_count; f++)
+      codes[row * row_step + f * feature_step] = encode_value(
+          coder, f, rows_value(&rows, row, coder->model->features[f].column), rows.format);
 }
 
 static void transpose_squares(const uint8_t *from, ptrdiff_t from_step, uint8_t *to,

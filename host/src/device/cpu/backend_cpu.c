@@ -60,6 +60,7 @@ static void weigh_costs(cpu_program *program) {
   size_t row_cycles = program->lone.step_count * ROW_CYCLES_A_STEP +
                       program->lone_trees.block_count * ROW_CYCLES_A_BLOCK;
   program->fewest_for_tile = short_tile_cycles / (row_cycles + 1) + 2;
+  if (model->step_count) program->fewest_for_tile = 2;
   size_t tile_cycles = pair_cycles + model->node_count * TILE_CYCLES_A_NODE +
                        model->feature_count * TILE_CYCLES_A_FEATURE;
   program->task_rows = TILE_ROWS * howmany(CYCLES_A_TASK, tile_cycles);
@@ -108,10 +109,13 @@ static void classify_row(const cpu_program *program, unsigned worker, const back
   dendra_rows one = rows_slice(&job->rows, row, 1);
   encoder_rows(program->coder, &one, inputs, 0);
   int16_t *tree_room = program->tree_room + worker * tree_program_room(&program->lone_trees);
-  if (model->engine == DENDRA_ENGINE_ARRAY) SIMD_PICK(score_row)(&program->lone, inputs, scores);
+  bool admitted = reference_guard(model, inputs);
+  if (model->step_count) reference_scores(model, inputs, scores);
+  else if (model->engine == DENDRA_ENGINE_ARRAY)
+    SIMD_PICK(score_row)(&program->lone, inputs, scores);
   else SIMD_PICK(score_tree_row)(&program->lone_trees, inputs, tree_room, scores);
   job->answers[row] = reference_answer(model, scores);
-  job->answers[row].accepted &= reference_guard(model, inputs);
+  job->answers[row].accepted &= admitted;
 }
 
 static void classify_span(const cpu_program *program, unsigned worker, const backend_job *job,

@@ -56,7 +56,7 @@ static void lay_dendrite(tile_builder *builder, size_t k, bool votes, tile_layou
   const model_dendrite *dendrite = &builder->model->dendrites[k];
   builder->pairs = builder->model->pairs + dendrite->first_pair;
   builder->pairs_end = builder->pairs + dendrite->pair_count;
-  builder->plain_vote = votes && !dendrite->inhibitory;
+  builder->plain_vote = votes && !dendrite->inhibitory && !dendrite->weight;
   for (const model_pair *pair = builder->pairs; pair < builder->pairs_end; pair++)
     builder->plain_vote &= pair->lo != NO_LO && pair->hi != NO_HI;
 

@@ -7,6 +7,7 @@
 
 #include "device/cpu/tree_simd.h"
 #include "model/reference.h"
+#include "runtime/answer.h"
 
 // The processor's own width: emulating a wider one is slow to run, and very slow to compile.
 #ifdef SIMD_AVX2
@@ -86,6 +87,10 @@ SIMD_INLINE void find_taus(const tile_layout *layout, size_t k, const tile_codes
 SIMD_INLINE void find_votes(const tile_layout *layout, size_t k, const tile_codes *codes,
                             vector *votes) {
   const tile_dendrite *dendrite = &layout->dendrites[k];
+  if (layout->model->dendrites[k].weight) {
+    EACH_VECTOR(v) votes[v] = (vector){0};
+    return;
+  }
   if (!dendrite->plain_vote) {
     find_taus(layout, k, codes, votes);
     EACH_VECTOR(v) votes[v] = most(votes[v], (vector){0});
@@ -133,6 +138,26 @@ static void add_votes(const tile_layout *layout, const model_neuron *neuron, siz
   }
 }
 
+static void add_steps(const tile_layout *layout, const model_neuron *neuron,
+                      const tile_codes *codes, tile_totals totals) {
+  union {
+    vector vectors[VECTORS];
+    int8_t bytes[TILE_ROWS];
+  } best = {0};
+  const model_dendrite *dendrites = layout->model->dendrites;
+  size_t end = neuron->first_dendrite + neuron->dendrite_count;
+  for (size_t k = neuron->first_dendrite; k < end; k++) {
+    if (!dendrites[k].weight) continue;
+    vector taus[VECTORS];
+    find_taus(layout, k, codes, taus);
+    EACH_VECTOR(v)
+    best.vectors[v] = dendrites[k].join_max ? most(best.vectors[v], taus[v]) : taus[v];
+    if (k + 1 < end && dendrite_continues_step(&dendrites[k + 1])) continue;
+    int32_t weight = dendrites[k].weight;
+    for (size_t row = 0; row < TILE_ROWS; row++) totals[row] += best.bytes[row] >= 0 ? weight : 0;
+  }
+}
+
 static void fold(const tile_layout *layout, const model_neuron *neuron, const tile_codes *codes,
                  tile_totals totals) {
   union {
@@ -159,6 +184,7 @@ static void find_totals(const tile_layout *layout, const model_neuron *neuron,
     add_votes(layout, neuron, 0, codes, totals);
     for (size_t done = VOTES_IN_16_BITS; done < neuron->dendrite_count; done += VOTES_IN_16_BITS)
       add_votes(layout, neuron, done, codes, totals);
+    if (layout->model->step_count) add_steps(layout, neuron, codes, totals);
   } else {
     fold(layout, neuron, codes, totals);
   }
@@ -199,17 +225,20 @@ static const tile_layout *choose_layout(const tile_program *program, tile_codes 
   return &program->by_level;
 }
 
-static void guard_and_bias(const dendra_model *model, tile_codes *restrict codes,
-                           uint8_t *restrict allowed) {
-  uint8_t bias = model->engine == DENDRA_ENGINE_ARRAY ? CODE_BIAS : 0;
+static void guard(const dendra_model *model, tile_codes *restrict codes,
+                  uint8_t *restrict allowed) {
   memset(allowed, true, TILE_ROWS);
   for (size_t f = 0; f < model->feature_count; f++) {
-    uint8_t lowest = model->features[f].lowest, highest = model->features[f].highest;
-    for (size_t row = 0; row < TILE_ROWS; row++) {
-      allowed[row] &= (codes[f][row] >= lowest) & (codes[f][row] <= highest);
-      codes[f][row] ^= bias;
-    }
+    const model_feature feature = model->features[f];
+    for (size_t row = 0; row < TILE_ROWS; row++)
+      allowed[row] &=
+          guard_admits(&codes[f][row], feature.lowest, feature.highest, feature.stand_in);
   }
+}
+
+static void bias(const dendra_model *model, tile_codes *codes) {
+  for (size_t f = 0, count = model->feature_count; f < count; f++)
+    for (size_t row = 0; row < TILE_ROWS; row++) codes[f][row] ^= CODE_BIAS;
 }
 
 // A rank is twice the score, plus one if the neuron fires: the answer is the first highest rank.
@@ -220,11 +249,13 @@ static inline int32_t rank(const model_neuron *neuron, int32_t total, int32_t le
 
 void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, size_t rows,
                               dendra_answer *answers, int32_t *scores, tile_strays *strays) {
-  const tile_layout *layout = choose_layout(program, codes, rows, strays);
-  const dendra_model *model = layout->model;
+  const dendra_model *model = program->plain.model;
   alignas(TILE_ALIGNMENT) tile_totals totals = {0}, best, nearest = {0};
   uint8_t allowed[TILE_ROWS];
-  guard_and_bias(model, codes, allowed);
+  guard(model, codes, allowed);
+  const tile_layout *layout = choose_layout(program, codes, rows, strays);
+  if (model->engine == DENDRA_ENGINE_ARRAY) bias(model, codes);
+  bool is_number = model->output == DENDRA_OUTPUT_NUMBER;
   for (size_t row = 0; row < TILE_ROWS; row++) best[row] = INT32_MIN;
 
   for (int32_t n = 0, class_index = 0; n < (int32_t)model->neuron_count; n++) {
@@ -238,7 +269,11 @@ void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, si
             (rank(&neuron, totals[row], least_firing) & 1 ? neuron.on_code : neuron.off_code);
       continue;
     }
-    for (size_t row = 0; row < TILE_ROWS; row++) {
+    for (size_t row = 0; is_number && row < TILE_ROWS; row++) {
+      int32_t score = reference_score(&neuron, totals[row]);
+      best[row] = n ? answer_difference(best[row], score) : score;
+    }
+    for (size_t row = 0; !is_number && row < TILE_ROWS; row++) {
       int32_t ranked = rank(&neuron, totals[row], least_firing);
       nearest[row] = MAX(nearest[row], ranked > best[row] ? class_index : 0);
       best[row] = MAX(best[row], ranked);
@@ -248,6 +283,7 @@ void SIMD_NAME(classify_tile)(const tile_program *program, tile_codes *codes, si
     class_index++;
   }
   for (size_t row = 0; row < rows; row++)
-    answers[row] =
-        (dendra_answer){best[row] >> 1, (uint16_t)nearest[row], best[row] & allowed[row]};
+    answers[row] = is_number ? (dendra_answer){best[row], 0, allowed[row]}
+                             : (dendra_answer){best[row] >> 1, (uint16_t)nearest[row],
+                                               best[row] & allowed[row]};
 }
