@@ -10,16 +10,27 @@ enum { MOST_EPSILON = 255, MOST_EPOCHS = 1000000 };
 static const double most_reject = 0.99;
 
 static const char *output, *method, *label, *pairs, *board, *reject, *epsilon, *leaves, *shape,
-    *epochs, *decay, *seed, *threads;
-static const char **ignore;
+    *epochs, *decay, *seed, *threads, *target, *weight, *luts;
+static const char **ignore, **keep, **words;
+static int balance;
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0, "the model file to write", "MODEL.json"},
     {"method", 0, POPT_ARG_STRING, &method, 0,
-     "vote (default), lattice, elimination, merging, tree or tree-polished", "NAME"},
+     "vote (default), rules, lattice, elimination, merging, tree or tree-polished", "NAME"},
     {"label", 0, POPT_ARG_STRING, &label, 0, "the column to predict (default: the last)", "COLUMN"},
+    {"target", 0, POPT_ARG_STRING, &target, 0, "predict the number in this column, not a class",
+     "COLUMN"},
     {"ignore", 0, POPT_ARG_ARGV, &ignore, 0, "columns not to learn from", "COLUMN,..."},
+    {"keep", 0, POPT_ARG_ARGV, &keep, 0, "columns to learn from, though they look like no features",
+     "COLUMN,..."},
+    {"words", 0, POPT_ARG_ARGV, &words, 0, "columns to read as words, whatever they hold",
+     "COLUMN,..."},
+    {"weight", 0, POPT_ARG_STRING, &weight, 0, "the column that says how much each row counts",
+     "COLUMN"},
+    {"balance", 0, POPT_ARG_NONE, &balance, 0, "let every class count alike, however rare", NULL},
     {"pairs", 0, POPT_ARG_STRING, &pairs, 0, "the model's size (default: suits the table)", "N"},
+    {"luts", 0, POPT_ARG_STRING, &luts, 0, "rules: the model's size in four-input LUTs", "N"},
     {"board", 0, POPT_ARG_STRING, &board, 0, "fit this board in one pass", "NAME"},
     {"reject", 0, POPT_ARG_STRING, &reject, 0,
      "the share of ordinary rows that may be rejected (default: 0.005)", "RATE|off"},
@@ -44,6 +55,7 @@ static void check_use(const char *option, const char *value, const char *method_
 static void check_uses(const char *name) {
   const char *const trees[] = {"tree", "tree-polished", NULL};
   check_use("--epsilon", epsilon, name, (const char *[]){"merging", NULL});
+  check_use("--luts", luts, name, (const char *[]){"rules", NULL});
   check_use("--leaves", leaves, name, trees);
   check_use("--shape", shape, name, trees);
   check_use("--decay", decay, name, (const char *[]){"tree-polished", NULL});
@@ -51,20 +63,30 @@ static void check_uses(const char *name) {
 
 // These three are often given to every method in turn, so they earn only a note.
 static void note_unused(const char *name) {
-  if (!strcmp(name, "vote") || !strcmp(name, "lattice")) return;
+  if (!strcmp(name, "vote") || !strcmp(name, "lattice") || !strcmp(name, "rules")) return;
   if (pairs) cli_note("--method %s does not use --pairs", name);
   if (reject) cli_note("--method %s does not use --reject", name);
   if (epochs && strncmp(name, "tree", strlen("tree")) != 0)
     cli_note("--method %s does not use --epochs", name);
 }
 
+static void check_apart(bool both, const char *options_given, const char *purpose) {
+  if (both) cli_usage_error("%s both %s; give one", options_given, purpose);
+}
+
 static dendra_train_options read_options(void) {
   if (!output) cli_usage_error("name the model file with -o MODEL.json");
-  if (pairs && board) cli_usage_error("--pairs and --board both set the size; give one");
+  check_apart(pairs && board, "--pairs and --board", "set the size");
+  check_apart(pairs && luts, "--pairs and --luts", "set the size");
+  check_apart(label && target, "--label and --target", "name the column to predict");
+  check_apart(weight && balance, "--weight and --balance", "say how much a row counts");
+  if (target && balance) cli_usage_error("--balance needs classes, and --target has none");
   cli_check_choice("--method", method, dendra_method_name);
   cli_check_choice("--board", board, dendra_board_name);
   dendra_train_options train = dendra_train_defaults();
-  if (method) train.method = method;
+  if (method || luts) train.method = method ? method : "rules";
+  train.luts = cli_integer("--luts", luts, 1, DENDRA_MAX_PAIRS, train.luts);
+  train.balance = balance;
   if (epsilon) train.epsilon = (int)cli_integer("--epsilon", epsilon, 0, MOST_EPSILON, 0);
   if (reject && !strcmp(reject, "off")) train.reject = DENDRA_REJECT_OFF;
   else train.reject = cli_real("--reject", reject, 0, most_reject, train.reject);
@@ -92,17 +114,37 @@ static dendra_status check_output(dendra_error *err) {
 static void report(const dendra_model *model, size_t rows) {
   dendra_model_info info = dendra_model_get_info(model);
   bool tree = info.engine == DENDRA_ENGINE_TREE;
-  cli_note("wrote %s (%s; label '%.60s', rows %zu, features %zu, classes %zu, %s %zu)", output,
-           info.method, info.label, rows, info.features, info.classes, tree ? "nodes" : "pairs",
-           tree ? info.nodes : info.pairs);
+  char classes[CLI_NAME_BYTES] = "";
+  if (!target) snprintf(classes, sizeof classes, ", classes %zu", info.classes);
+  cli_note("wrote %s (%s; %s '%.60s', rows %zu, features %zu%s, %s %zu)", output, info.method,
+           target ? "target" : "label", info.label, rows, info.features, classes,
+           tree ? "nodes" : "pairs", tree ? info.nodes : info.pairs);
+}
+
+static size_t count_names(const char *const *names) {
+  size_t count = 0;
+  while (names && names[count]) count++;
+  return count;
+}
+
+static dendra_table_options table_options(void) {
+  return (dendra_table_options){.label = label,
+                                .target = target,
+                                .weight = weight,
+                                .ignore = ignore,
+                                .ignore_count = count_names(ignore),
+                                .keep = keep,
+                                .keep_count = count_names(keep),
+                                .words = words,
+                                .words_count = count_names(words),
+                                .monitor = cli_monitor(NULL)};
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {
   dendra_train_options train = read_options();
   cli_check_distinct(output, operands[0]);
   TRY(check_output(err));
-  dendra_table_options reading = {.label = label, .ignore = ignore, .monitor = cli_monitor(NULL)};
-  while (ignore && ignore[reading.ignore_count]) reading.ignore_count++;
+  dendra_table_options reading = table_options();
 
   dendra_table *table;
   TRY(dendra_table_read(operands[0], &reading, &table, err));

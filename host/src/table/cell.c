@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unictype.h>
-#include <uninorm.h>
 #include <unistr.h>
 
 #include "support/decimal.h"
@@ -161,15 +160,4 @@ dendra_status cell_refuse(const char *text, size_t line, const char *column, den
               cell_is_number(text) ? "is ambiguous, as its mark may be decimal or for thousands; "
                                      "write decimal points and no thousands separators"
                                    : "is not a number");
-}
-
-const char *cell_word(const char *text, word_buffer *buffer) {
-  const uint8_t *bytes = (const uint8_t *)text, *next = bytes;
-  while (*next && *next <= INT8_MAX) next++;
-  if (!*next) return text;
-  size_t size = strlen(text) + 1;
-  if (u8_check(bytes, size)) return text;
-  free(buffer->text);
-  buffer->text = (char *)u8_normalize(UNINORM_NFC, bytes, size, NULL, &size);
-  return buffer->text ? buffer->text : text;
 }

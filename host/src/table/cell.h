@@ -27,15 +27,9 @@ char cell_plain_mark(decimal_mark mark);
 // *value is the nearest double to a number, and otherwise NaN.
 cell_kind cell_read(const char *text, decimal_mark mark, double *value);
 bool cell_is_number(const char *text);
+// Whether the cell is a date, a time of day or both, in any usual form.
+bool cell_is_moment(const char *text);
 // The mark that this cell proves, if any.
 decimal_mark cell_mark(const char *text);
 // The failure for a word or an ambiguous number where a number must stand.
 dendra_status cell_refuse(const char *text, size_t line, const char *column, dendra_error *err);
-
-// Room for one word. All zero is empty; free `text` at the end.
-typedef struct {
-  char *text;
-} word_buffer;
-
-// The word with its accents composed (NFC). It lasts until the buffer is used again.
-const char *cell_word(const char *text, word_buffer *buffer);

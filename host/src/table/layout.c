@@ -59,7 +59,7 @@ static dendra_status name_columns(layout *l, const header *top, dendra_error *er
   word_buffer buffer = {0};
   for (size_t i = 0; i < l->width; i++) {
     const char *name = top->exists && i >= top->is_short ? cells[i - top->is_short] : "";
-    l->names[i] = strdup(*name ? cell_word(name, &buffer) : table_default_name(i).text);
+    l->names[i] = strdup(*name ? spelling_tidy(name, &buffer) : table_default_name(i).text);
     if (!l->names[i]) break;
     l->name_count++;
   }

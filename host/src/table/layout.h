@@ -3,6 +3,7 @@
 
 #include "table/cell.h"
 #include "table/header.h"
+#include "table/spelling.h"
 #include "table/splitter.h"
 
 typedef struct {

@@ -16,7 +16,7 @@ typedef struct {
   splitter split;
   word_buffer word;
   sheet table;
-  size_t label;
+  size_t label, weight; // columns; the label may be a target, and the weight WORD_ABSENT
   size_t unlabelled;
 } reading;
 
@@ -49,6 +49,11 @@ static dendra_status list_features(reading *r, bool *ignored, dendra_error *err)
   sheet *s = &r->table;
   for (size_t i = 0; i < r->options.ignore_count; i++)
     TRY(mark_ignored(layout_names(&r->shape), r->options.ignore[i], ignored, err));
+  r->weight = WORD_ABSENT;
+  if (r->options.weight) {
+    TRY(names_find(layout_names(&r->shape), r->options.weight, &r->weight, err));
+    ignored[r->weight] = true;
+  }
   TRY(choose_label(r, ignored, err));
   for (size_t i = r->shape.has_index; i < r->shape.width; i++)
     if (i != r->label && !ignored[i])
@@ -80,7 +85,7 @@ static dendra_status choose_columns(reading *r, dendra_error *err) {
 
 static dendra_status add_word(reading *r, word_set *set, const char *cell, size_t *index,
                               dendra_error *err) {
-  dendra_status status = words_add(set, cell_word(cell, &r->word), index, err);
+  dendra_status status = words_add(set, spelling_tidy(cell, &r->word), index, err);
   if (status != DENDRA_OK && err) error_write(err, "line %zu: %s", r->split.row.line, err->message);
   return status;
 }
@@ -121,10 +126,21 @@ static dendra_status take_number(const reading *r, sheet_column *c, double *valu
   return DENDRA_OK;
 }
 
+static dendra_status take_amount(reading *r, size_t column, double *value, dendra_error *err) {
+  const char *cell = record_cell(&r->split.row, column);
+  if (cell_read(cell, r->shape.marks[column], value) == CELL_NUMBER) return DENDRA_OK;
+  return cell_refuse(cell, r->split.row.line, r->shape.names[column], err);
+}
+
 static dendra_status take_row(reading *r, dendra_error *err) {
   sheet *s = &r->table;
-  size_t label;
-  TRY(add_word(r, &s->classes, record_cell(&r->split.row, r->label), &label, err));
+  size_t label = 0;
+  if (!GROW(s->targets, s->target_room, s->row_count + 1) ||
+      !GROW(s->weights, s->weight_room, s->row_count + 1))
+    return fail_memory(err);
+  if (r->options.weight) TRY(take_amount(r, r->weight, &s->weights[s->row_count], err));
+  if (r->options.target) TRY(take_amount(r, r->label, &s->targets[s->row_count], err));
+  else TRY(add_word(r, &s->classes, record_cell(&r->split.row, r->label), &label, err));
   if (s->classes.count > DENDRA_MAX_CLASSES)
     return fail(err, DENDRA_ELIMIT,
                 "line %zu: column '%.60s' has more classes than the limit of %d; is it the label?",
@@ -211,8 +227,11 @@ static dendra_status wrap_sheet(sheet *s, dendra_table **out, dendra_error *err)
   if (!names) return fail_memory(err);
   for (size_t i = 0; i < s->column_count; i++) names[i] = s->columns[i].name;
   dendra_rows rows = {s->values, DENDRA_DOUBLES, s->row_count, s->column_count, 0, 0};
-  dendra_status status = dendra_table_wrap(&rows, names, s->labels, (const char **)s->classes.words,
-                                           s->classes.count, out, err);
+  dendra_status status =
+      !s->classes.count
+          ? dendra_table_wrap_targets(&rows, names, s->targets, out, err)
+          : dendra_table_wrap(&rows, names, s->labels, (const char **)s->classes.words,
+                              s->classes.count, out, err);
   free(names);
   return status == DENDRA_EINVAL ? DENDRA_EFORMAT : status;
 }
@@ -248,7 +267,8 @@ static dendra_status read_table(reading *r, const char *path, dendra_table **out
   TRY(sheet_drop_columns(&r->table, &r->input, err));
   note_findings(r);
   TRY(hand_over(r, out, err));
-  TRY(table_order_classes(*out, err));
+  if (r->options.weight) TRY(dendra_table_set_weights(*out, r->table.weights, err));
+  if (!r->options.target) TRY(table_order_classes(*out, err));
   return dendra_table_order_categories(*out, err);
 }
 
@@ -256,6 +276,7 @@ dendra_status dendra_table_read(const char *path, const dendra_table_options *op
                                 dendra_table **out, dendra_error *err) {
   reading r = {.options = options ? *options : (dendra_table_options){0}};
   *out = NULL;
+  if (r.options.target) r.options.label = r.options.target;
   dendra_status status = source_blame(&r.input, read_table(&r, path, out, err), err);
   if (status != DENDRA_OK) {
     dendra_table_free(*out);
@@ -265,6 +286,8 @@ dendra_status dendra_table_read(const char *path, const dendra_table_options *op
   free(r.table.columns);
   free(r.table.values);
   free(r.table.labels);
+  free(r.table.targets);
+  free(r.table.weights);
   words_free(&r.table.classes);
   free(r.word.text);
   splitter_free(&r.split);

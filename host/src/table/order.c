@@ -1,5 +1,6 @@
 // Numbers a table's words so that nothing depends on the order of its rows. Categories go by the
-// class that each favours, so that one box can hold the words that mean the same class.
+// class that each favours, so that one box can hold the words that mean the same class. Among
+// those they go by their mean class or target, so a doubtful word lies towards its other classes.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,14 +13,15 @@
 typedef struct {
   char *word;
   size_t old_index;
-  double rank, share; // sorted by these, then by the word
-  size_t rows, best_run, run, run_class;
+  double rank, mean; // sorted by these, then by the word
+  double weight, sum, best_run, run;
+  size_t run_class;
 } ranked_word;
 
 static int by_rank(const void *a, const void *b) {
   const ranked_word *first = a, *second = b;
   if (first->rank != second->rank) return first->rank < second->rank ? -1 : 1;
-  if (first->share != second->share) return first->share < second->share ? -1 : 1;
+  if (first->mean != second->mean) return first->mean < second->mean ? -1 : 1;
   return strcmp(first->word, second->word);
 }
 
@@ -72,23 +74,32 @@ dendra_status table_order_classes(dendra_table *table, dendra_error *err) {
 
 // ---- Categories ----
 
+static uint32_t class_of(const dendra_table *table, size_t row) {
+  return table->labels ? table->labels[row] : 0;
+}
+
 static size_t *list_rows_by_class(const dendra_table *table) {
   size_t *rows = calloc(table->rows.count, sizeof *rows), next[DENDRA_MAX_CLASSES + 1] = {0};
   if (!rows) return NULL;
-  for (size_t row = 0; row < table->rows.count; row++) next[table->labels[row] + 1]++;
+  for (size_t row = 0; row < table->rows.count; row++) next[class_of(table, row) + 1]++;
   for (size_t i = 1; i < table->class_count; i++) next[i] += next[i - 1];
-  for (size_t row = 0; row < table->rows.count; row++) rows[next[table->labels[row]]++] = row;
+  for (size_t row = 0; row < table->rows.count; row++) rows[next[class_of(table, row)]++] = row;
   return rows;
 }
 
-static void count_row(ranked_word *word, size_t class_index) {
-  word->run = word->run_class == class_index ? word->run + 1 : 1;
+// A word's rows come class by class, so its longest run is its favourite class.
+static void count_row(ranked_word *word, const dendra_table *table, size_t row) {
+  size_t class_index = class_of(table, row);
+  double weight = table->weights ? table->weights[row] : 1;
+  word->run = word->run_class == class_index ? word->run + weight : weight;
   word->run_class = class_index;
   if (word->run > word->best_run) {
     word->best_run = word->run;
     word->rank = (double)class_index;
   }
-  word->share = (double)word->best_run / (double)++word->rows;
+  word->weight += weight;
+  word->sum += weight * (table->targets ? table->targets[row] : (double)class_index);
+  word->mean = word->sum / word->weight;
 }
 
 static void order_categories(dendra_table *table, size_t column, const size_t *rows_by_class,
@@ -96,7 +107,7 @@ static void order_categories(dendra_table *table, size_t column, const size_t *r
   for (size_t i = 0; i < table->rows.count; i++) {
     size_t row = rows_by_class[i];
     double value = rows_value(&table->rows, row, column);
-    if (!isnan(value)) count_row(&o->ranked[(size_t)value], table->labels[row]);
+    if (!isnan(value)) count_row(&o->ranked[(size_t)value], table, row);
   }
   sort_words(o);
   for (size_t row = 0; row < table->rows.count; row++) {
@@ -105,22 +116,9 @@ static void order_categories(dendra_table *table, size_t column, const size_t *r
   }
 }
 
-static bool own_values(dendra_table *table) {
-  if (table->values) return true;
-  dendra_rows borrowed = table->rows;
-  double *next = table->values = calloc(borrowed.count, borrowed.columns * sizeof *next);
-  if (!next) return false;
-  for (size_t row = 0; row < borrowed.count; row++)
-    for (size_t column = 0; column < borrowed.columns; column++)
-      *next++ = rows_value(&borrowed, row, column);
-  dendra_rows packed = {table->values, DENDRA_DOUBLES, borrowed.count, borrowed.columns, 0, 0};
-  table->rows = rows_slice(&packed, 0, packed.count);
-  return true;
-}
-
 dendra_status dendra_table_order_categories(dendra_table *table, dendra_error *err) {
   size_t *rows_by_class = list_rows_by_class(table);
-  bool allocated = rows_by_class && own_values(table);
+  bool allocated = rows_by_class && table_own_values(table);
   for (size_t i = 0; allocated && i < table->rows.columns; i++) {
     const table_column *column = &table->columns[i];
     if (!column->category_count) continue;

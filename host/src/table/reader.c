@@ -53,7 +53,8 @@ static double word_value(const binding *b, piece *p, size_t feature, const char 
   if (!isinf(value)) return value;
   if (cell_is_missing(cell)) return NAN;
   const char *truth = cell_truth(cell);
-  value = dendra_model_category_value(b->model, feature, truth ? truth : cell_word(cell, &p->word));
+  value =
+      dendra_model_category_value(b->model, feature, truth ? truth : spelling_tidy(cell, &p->word));
   p->odd.unknown_words += isinf(value) != 0;
   return value;
 }
@@ -77,7 +78,7 @@ static dendra_status take_text(const binding *b, piece *p, size_t feature, doubl
 
 static dendra_status take_label(const binding *b, piece *p, const char *cell) {
   if (!GROW(p->labels, p->label_room, p->rows + 1)) return fail_memory(&p->why);
-  const char *word = cell_word(cell, &p->word), **label = &p->labels[p->rows];
+  const char *word = spelling_tidy(cell, &p->word), **label = &p->labels[p->rows];
   *label = binding_class(b, word);
   if (*label || cell_is_missing(word)) return DENDRA_OK;
   size_t index;

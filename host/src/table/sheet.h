@@ -22,7 +22,8 @@ typedef struct {
   size_t column_count;
   double *values; // row by row
   uint32_t *labels;
-  size_t row_count, value_room, label_room;
+  double *targets, *weights;
+  size_t row_count, value_room, label_room, target_room, weight_room;
   word_set classes;
 } sheet;
 

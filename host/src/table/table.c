@@ -48,21 +48,25 @@ static dendra_status copy_names(const char *const *names, size_t count, const ch
   return status;
 }
 
-static dendra_status check_sizes(const dendra_rows *rows, size_t class_count, dendra_error *err) {
+static dendra_status check_sizes(const dendra_rows *rows, dendra_error *err) {
   if (rows->format != DENDRA_DOUBLES && rows->format != DENDRA_FLOATS)
     return fail(err, DENDRA_EINVAL, "a table holds doubles or floats");
-  if (!rows->data || !rows->count || !rows->columns || !class_count)
-    return fail(err, DENDRA_EINVAL, "a table needs at least one row, one feature and one class");
+  if (!rows->data || !rows->count || !rows->columns)
+    return fail(err, DENDRA_EINVAL, "a table needs at least one row and one feature");
   if (rows->columns > DENDRA_MAX_FEATURES)
     return fail(err, DENDRA_ELIMIT, "%zu features are past the limit of %d", rows->columns,
                 DENDRA_MAX_FEATURES);
-  if (class_count > DENDRA_MAX_CLASSES)
-    return fail(err, DENDRA_ELIMIT, "%zu classes are past the limit of %d", class_count,
-                DENDRA_MAX_CLASSES);
   return DENDRA_OK;
 }
 
-static dendra_status copy_labels(dendra_table *table, const uint32_t *labels, dendra_error *err) {
+static dendra_status copy_labels(dendra_table *table, const uint32_t *labels,
+                                 const char *const *class_names, size_t class_count,
+                                 dendra_error *err) {
+  if (class_count > DENDRA_MAX_CLASSES)
+    return fail(err, DENDRA_ELIMIT, "%zu classes are past the limit of %d", class_count,
+                DENDRA_MAX_CLASSES);
+  TRY(copy_names(class_names, class_count, "class", &table->class_names, err));
+  table->class_count = class_count;
   bool seen[DENDRA_MAX_CLASSES] = {0};
   table->labels = reallocarray(NULL, table->rows.count, sizeof *labels);
   if (!table->labels) return fail_memory(err);
@@ -89,24 +93,65 @@ static dendra_status name_columns(dendra_table *table, const char *const *featur
   return DENDRA_OK;
 }
 
+static dendra_status copy_targets(dendra_table *table, const double *targets, dendra_error *err) {
+  table->targets = calloc(table->rows.count, sizeof *targets);
+  if (!table->targets) return fail_memory(err);
+  for (size_t row = 0; row < table->rows.count; row++) {
+    if (!isfinite(targets[row]))
+      return fail(err, DENDRA_EINVAL, "row %zu has the target %g, which is not a finite number",
+                  row, targets[row]);
+    table->targets[row] = targets[row];
+  }
+  return DENDRA_OK;
+}
+
+static dendra_status start_table(const dendra_rows *rows, const char *const *feature_names,
+                                 dendra_table **out, dendra_error *err) {
+  TRY(check_sizes(rows, err));
+  if (!(*out = calloc(1, sizeof **out))) return fail_memory(err);
+  (*out)->rows = rows_slice(rows, 0, rows->count);
+  return name_columns(*out, feature_names, err);
+}
+
+dendra_status table_unless_failed(dendra_status status, dendra_table **table) {
+  if (status == DENDRA_OK) return status;
+  dendra_table_free(*table);
+  *table = NULL;
+  return status;
+}
+
 dendra_status dendra_table_wrap(const dendra_rows *rows, const char *const *feature_names,
                                 const uint32_t *labels, const char *const *class_names,
                                 size_t class_count, dendra_table **out, dendra_error *err) {
   *out = NULL;
-  if (!rows || !labels || !class_names)
+  if (!rows || !labels || !class_names || !class_count)
     return fail(err, DENDRA_EINVAL, "a table needs rows, labels and class names");
-  TRY(check_sizes(rows, class_count, err));
-  dendra_table *table = calloc(1, sizeof *table);
-  if (!table) return fail_memory(err);
-  table->rows = rows_slice(rows, 0, rows->count);
-  table->class_count = class_count;
-  dendra_status status = name_columns(table, feature_names, err);
-  if (status == DENDRA_OK)
-    status = copy_names(class_names, class_count, "class", &table->class_names, err);
-  if (status == DENDRA_OK) status = copy_labels(table, labels, err);
-  if (status == DENDRA_OK) *out = table;
-  else dendra_table_free(table);
-  return status;
+  dendra_status status = start_table(rows, feature_names, out, err);
+  if (status == DENDRA_OK) status = copy_labels(*out, labels, class_names, class_count, err);
+  return table_unless_failed(status, out);
+}
+
+dendra_status dendra_table_wrap_targets(const dendra_rows *rows, const char *const *feature_names,
+                                        const double *targets, dendra_table **out,
+                                        dendra_error *err) {
+  *out = NULL;
+  if (!rows || !targets) return fail(err, DENDRA_EINVAL, "a table needs rows and targets");
+  dendra_status status = start_table(rows, feature_names, out, err);
+  if (status == DENDRA_OK) status = copy_targets(*out, targets, err);
+  return table_unless_failed(status, out);
+}
+
+bool table_own_values(dendra_table *table) {
+  if (table->values) return true;
+  dendra_rows borrowed = table->rows;
+  double *next = table->values = calloc(borrowed.count, borrowed.columns * sizeof *next);
+  if (!next) return false;
+  for (size_t row = 0; row < borrowed.count; row++)
+    for (size_t column = 0; column < borrowed.columns; column++)
+      *next++ = rows_value(&borrowed, row, column);
+  dendra_rows packed = {table->values, DENDRA_DOUBLES, borrowed.count, borrowed.columns, 0, 0};
+  table->rows = rows_slice(&packed, 0, packed.count);
+  return true;
 }
 
 dendra_status dendra_table_set_categories(dendra_table *table, size_t column,
@@ -140,6 +185,9 @@ void dendra_table_free(dendra_table *table) {
   free_words(table->class_names, table->class_count);
   free(table->columns);
   free(table->labels);
+  free(table->targets);
+  free(table->weights);
+  origin_release(&table->origin);
   free(table->label_name);
   free(table->values);
   free(table);

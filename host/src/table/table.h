@@ -24,6 +24,10 @@ struct dendra_table {
   double *values;   // what rows points to, unless it is borrowed
 };
 
+// Releases *table after a failure, and passes the status on.
+dendra_status table_unless_failed(dendra_status status, dendra_table **table);
+// Copies borrowed values into table->values; false when memory has run out.
+bool table_own_values(dendra_table *table);
 // Puts the classes in the order of their names; those that are numbers come first, by value.
 dendra_status table_order_classes(dendra_table *table, dendra_error *err);
 
