@@ -29,7 +29,10 @@ enum {
   DENDRA_MAX_NODES = 1 << 20,
   DENDRA_MAX_CELL_BYTES = 65536,
   DENDRA_MAX_MODEL_BYTES = 256 << 20,
-  DENDRA_MAX_THREADS = 256
+  DENDRA_MAX_THREADS = 256,
+  DENDRA_MAX_CHANNELS = 32,
+  DENDRA_MAX_WINDOW = 16384, /* samples */
+  DENDRA_MAX_SMOOTH = 31
 };
 
 /* ---- Errors and progress ---- */
@@ -95,6 +98,7 @@ typedef struct {
   dendra_output output;
   size_t codes;          /* in an encoded row: one a feature, or more if some are cut twice */
   size_t steps, margins; /* step votes, and the dendrites that belong to none */
+  size_t channels, window, hop; /* of a model of recordings; 0 for a model of rows */
 } dendra_model_info;
 
 dendra_status dendra_model_load(const char *path, dendra_model **out, dendra_error *err);
@@ -112,6 +116,7 @@ void dendra_model_free(dendra_model *model);
 dendra_model_info dendra_model_get_info(const dendra_model *model);
 const char *dendra_model_feature_name(const dendra_model *model, size_t feature);
 const char *dendra_model_class_name(const dendra_model *model, size_t class_index);
+const char *dendra_model_channel_name(const dendra_model *model, size_t channel);
 const char *dendra_model_category_name(const dendra_model *model, size_t feature, size_t category);
 /* The value that stands for a word in a row. An unknown word gets infinity, which is rejected,
  * unless training found that new words are ordinary in its column. */
@@ -199,8 +204,10 @@ typedef struct {
   size_t keep_count;
   const char *const *words; /* columns to read as words, whatever they hold */
   size_t words_count;
-  const char *target; /* a column of numbers to predict, in place of a label */
-  const char *weight; /* a column that says how much each row counts */
+  const char *target;    /* a column of numbers to predict, in place of a label */
+  const char *weight;    /* a column that says how much each row counts */
+  const char *recording; /* the column that separates recordings; default: one named recording */
+  bool samples;          /* a reader for a model of recordings gives the samples, not windows */
 } dendra_table_options;
 
 /* A path of "-" is standard input. options may be NULL. */
@@ -222,6 +229,9 @@ dendra_status dendra_table_wrap_targets(const dendra_rows *rows, const char *con
 /* Copies how much each row counts in training. A row of weight 0 is dropped from the table. */
 dendra_status dendra_table_set_weights(dendra_table *table, const double *weights,
                                        dendra_error *err);
+/* Copies one number a row. A recording ends where the number changes. */
+dendra_status dendra_table_set_recordings(dendra_table *table, const uint32_t *recordings,
+                                          dendra_error *err);
 /* Declares that a wrapped column holds indices into these words. */
 dendra_status dendra_table_set_categories(dendra_table *table, size_t column,
                                           const char *const *words, size_t count,
@@ -237,6 +247,9 @@ typedef struct {
   dendra_rows rows;          /* the model's features, in the model's order; none at the end */
   const char *const *labels; /* with want_labels: one a row, NULL where it has none */
   const double *targets;     /* in their place for a model of a number; NaN where it has none */
+  /* For a model of recordings a row is a window, with the label of its middle sample. */
+  const char *const *recordings; /* each row's recording, as the file names it */
+  const uint64_t *starts;        /* and its first sample, counted from 0 in that recording */
 } dendra_batch;
 
 /* The reader borrows the model until it is closed. */
@@ -264,8 +277,10 @@ typedef struct {
   uint64_t seed;
   unsigned threads; /* 0: every core. The model does not depend on it */
   dendra_monitor monitor;
-  size_t luts;  /* rules: the model's size in four-input LUTs; 0 suits the table */
-  bool balance; /* every class counts alike, however few rows it has */
+  size_t luts;   /* rules: the model's size in four-input LUTs; 0 suits the table */
+  bool balance;  /* every class counts alike, however few rows it has */
+  size_t window; /* the table's rows are samples, and the model answers for this many at a time */
+  size_t hop;    /* samples from one window to the next; 0 means half a window */
 } dendra_train_options;
 
 dendra_train_options dendra_train_defaults(void);
@@ -274,6 +289,12 @@ const char *dendra_method_name(size_t index);
 /* The same table and options give the same model. options may be NULL. */
 dendra_status dendra_train(const dendra_table *table, const dendra_train_options *options,
                            dendra_model **out, dendra_error *err);
+
+/* A copy of the model whose thresholds reject at most this share of rows like these, which must be
+ * ordinary ones. */
+dendra_status dendra_calibrate(const dendra_model *model, dendra_reader *reader, double reject,
+                               const dendra_monitor *monitor, dendra_model **out,
+                               dendra_error *err);
 
 /* ---- Bell's trees, learning one row at a time ---- */
 
@@ -358,6 +379,30 @@ typedef struct {
 
 /* Counts the engine's clock cycles for the loaded model. DENDRA_EINVAL unless it is simulated. */
 dendra_status dendra_device_timing(dendra_device *device, dendra_timing *out, dendra_error *err);
+
+/* ---- Streams of samples, for a model that was trained with a window ---- */
+
+typedef struct dendra_stream
+    dendra_stream; /* turns one recording's samples into the model's rows */
+
+dendra_status dendra_stream_open(const dendra_model *model, dendra_stream **out, dendra_error *err);
+/* Takes leading samples, each a row of info.channels doubles or floats, and counts them in *taken.
+ * *windows gets a row for dendra_classify for each window that they complete, valid until the next
+ * call. Push the rest again. A window with a missing sample is rejected. */
+dendra_status dendra_stream_push(dendra_stream *stream, const dendra_rows *samples, size_t *taken,
+                                 dendra_rows *windows, dendra_error *err);
+/* The next sample begins a new recording. */
+void dendra_stream_restart(dendra_stream *stream);
+void dendra_stream_close(dendra_stream *stream);
+
+/* Set span, from 1 to DENDRA_MAX_SMOOTH, and zero the rest at the start of each recording. */
+typedef struct {
+  unsigned span, count;
+  dendra_answer recent[DENDRA_MAX_SMOOTH];
+} dendra_smoother;
+
+/* Adds an answer, and gives the latest of those that the last `span` agree on most. */
+dendra_answer dendra_smooth(dendra_smoother *smoother, dendra_answer answer);
 
 /* ---- Serving rows without blocking ---- */
 
