@@ -1,6 +1,6 @@
 // A step has two halves, each a loop that threads share. Each run of dendrites learns from the last
-// batch and scores the next; then each part of that batch gets its blame. Totals are integers and
-// no two tasks write the same place, so the threads cannot change the result.
+// batch and scores the next; then each part of that batch gets its gradient. Totals are integers
+// and no two tasks write the same place, so the threads cannot change the result.
 #include "train/gradient/descent.h"
 
 #include <math.h>
@@ -41,7 +41,7 @@ enum {
   STEPS_PER_REPORT = 16,
   DENDRITES_PER_WORKER = 192,
   MOST_WORKERS = 8,
-  BATCHES = 3 // the one last blamed, the one being scored, and the one being drawn
+  BATCHES = 3 // the one last active, the one being scored, and the one being drawn
 };
 
 typedef struct {
@@ -50,7 +50,7 @@ typedef struct {
 } class_run;
 
 typedef struct {
-  blamed_rows blamed;
+  active_rows active;
   batch_line *tile;
   float *totals;
 } workspace;
@@ -58,33 +58,33 @@ typedef struct {
 typedef struct {
   workspace workspaces[MOST_WORKERS];
   batch batches[BATCHES];
-  arbor *net;
-  batch_source source;
+  dendrite_net *net;
+  sampler sampler;
   random_source random;
-  thread_pool *workers;
+  thread_pool *pool;
   size_t step;
   step_sizes sizes;
   softmax_shape softmax;
   class_run *runs;
   size_t run_count;
-  batch_line *tile;         // by feature
-  batch_totals *totals;     // by run
-  batch_line *blame, *best; // by class
+  batch_line *tile;            // by feature
+  batch_totals *totals;        // by run
+  batch_line *gradient, *best; // by class
 } descent;
 
 static batch *batch_at(descent *self, size_t step) { return &self->batches[step % BATCHES]; }
 static batch *last_batch(descent *self) { return batch_at(self, self->step + BATCHES - 1); }
 
 static void list_runs(descent *self) {
-  const arbor *net = self->net;
+  const dendrite_net *net = self->net;
   self->run_count = 0;
   for (size_t c = 0; c < net->table->classes; c++) {
     size_t count = net->starts[c + 1] - net->starts[c], runs = howmany(count, RUN_DENDRITES);
     for (size_t r = 0; r < runs; r++) {
       size_t first = count * r / runs, end = count * (r + 1) / runs;
-      dendrite_run run = {.bundles = net->bundles + (net->starts[c] + first) * net->bundles_each,
+      dendrite_run run = {.blocks = net->blocks + (net->starts[c] + first) * net->blocks_each,
                           .dendrites = end - first,
-                          .bundles_each = net->bundles_each,
+                          .blocks_each = net->blocks_each,
                           .votes = net->shape.votes,
                           .reach = net->reach};
       self->runs[self->run_count++] = (class_run){run, c};
@@ -92,23 +92,23 @@ static void list_runs(descent *self) {
   }
 }
 
-static void gather_blamed(descent *self, size_t class_index, workspace *space) {
+static void gather_active(descent *self, size_t class_index, workspace *space) {
   const uint8_t *codes = last_batch(self)->rows, *rows[BATCH];
   size_t stride = self->net->table->stride;
   uint16_t places[BATCH];
-  size_t count = SIMD_PICK(kernel_nonzero)(&self->blame[class_index], places);
-  blamed_rows *blamed = &space->blamed;
-  blamed->vectors = howmany(count, VECTOR);
+  size_t count = SIMD_PICK(kernel_nonzero)(&self->gradient[class_index], places);
+  active_rows *active = &space->active;
+  active->vectors = howmany(count, VECTOR);
   for (size_t i = 0; i < count; i++) {
     rows[i] = codes + places[i] * stride;
-    blamed->blame.rows[i] = self->blame[class_index].rows[places[i]];
+    active->gradient.rows[i] = self->gradient[class_index].rows[places[i]];
   }
   if (!self->net->shape.votes)
     for (size_t i = 0; i < count; i++)
-      blamed->best.rows[i] = self->best[class_index].rows[places[i]];
+      active->best.rows[i] = self->best[class_index].rows[places[i]];
   for (; count % VECTOR; count++) {
     rows[count] = codes;
-    blamed->blame.rows[count] = 0;
+    active->gradient.rows[count] = 0;
   }
   SIMD_PICK(kernel_transpose)(rows, count, stride, space->tile, 0);
 }
@@ -123,14 +123,14 @@ static void score_run(void *context, unsigned worker, size_t index) {
 static void learn_and_score(void *context, unsigned worker, size_t index) {
   descent *self = context;
   if (index-- == 0) {
-    if (self->step) batches_review(&self->source, last_batch(self));
-    batches_draw(&self->source, batch_at(self, self->step + 1));
+    if (self->step) sampler_review(&self->sampler, last_batch(self));
+    sampler_draw(&self->sampler, batch_at(self, self->step + 1));
     return;
   }
   workspace *space = &self->workspaces[worker];
-  gather_blamed(self, self->runs[index].class_index, space);
-  if (space->blamed.vectors)
-    SIMD_PICK(kernel_learn)(&self->runs[index].dendrites, &space->blamed, &self->sizes);
+  gather_active(self, self->runs[index].class_index, space);
+  if (space->active.vectors)
+    SIMD_PICK(kernel_learn)(&self->runs[index].dendrites, &space->active, &self->sizes);
   score_run(self, worker, index);
 }
 
@@ -149,13 +149,13 @@ static void join_totals(const descent *self, size_t first, float *restrict total
 
 static void prepare_part(descent *self, batch *next, size_t first) {
   size_t stride = self->net->table->stride;
-  SIMD_PICK(kernel_mix)(next->recipes + first, PART_ROWS, stride, next->rows + first * stride);
+  SIMD_PICK(kernel_mix)(next->mixes + first, PART_ROWS, stride, next->rows + first * stride);
   const uint8_t *rows[PART_ROWS];
   for (size_t i = 0; i < PART_ROWS; i++) rows[i] = next->rows + (first + i) * stride;
   SIMD_PICK(kernel_transpose)(rows, PART_ROWS, stride, self->tile, first);
 }
 
-static void blame_and_prepare(void *context, unsigned worker, size_t part) {
+static void find_gradients(void *context, unsigned worker, size_t part) {
   descent *self = context;
   size_t first = part * PART_ROWS;
   float *totals = self->workspaces[worker].totals;
@@ -165,7 +165,7 @@ static void blame_and_prepare(void *context, unsigned worker, size_t part) {
       for (size_t i = 0; i < PART_ROWS; i++)
         self->best[c].rows[first + i] = (uint8_t)totals[c * PART_ROWS + i];
   part_targets *targets = &batch_at(self, self->step)->targets[part];
-  SIMD_PICK(kernel_blame)(&self->softmax, totals, targets, self->blame, first);
+  SIMD_PICK(kernel_loss)(&self->softmax, totals, targets, self->gradient, first);
   prepare_part(self, batch_at(self, self->step + 1), first);
 }
 
@@ -198,21 +198,21 @@ static dendra_status run_until(descent *self, const descent_plan *plan, double s
                            err));
     }
     self->sizes = sizes_at(self->step, plan);
-    thread_pool_run(self->workers, self->run_count + 1, learn_and_score, self);
-    thread_pool_run(self->workers, BATCH_PARTS, blame_and_prepare, self);
+    thread_pool_run(self->pool, self->run_count + 1, learn_and_score, self);
+    thread_pool_run(self->pool, BATCH_PARTS, find_gradients, self);
   }
   return DENDRA_OK;
 }
 
 static dendra_status run_schedule(descent *self, const descent_plan *plan, dendra_error *err) {
-  const examples *set = self->source.set;
-  TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
-  batches_draw(&self->source, batch_at(self, 0));
+  const examples *set = self->sampler.set;
+  TRY(growth_seed(self->net, set, self->sampler.errors, &self->random, err));
+  sampler_draw(&self->sampler, batch_at(self, 0));
   for (size_t first = 0; first < BATCH; first += PART_ROWS)
     prepare_part(self, batch_at(self, 0), first);
 
   TRY(run_until(self, plan, TRIAL_SHARE, err));
-  TRY(growth_seed(self->net, set, self->source.errors, &self->random, err));
+  TRY(growth_seed(self->net, set, self->sampler.errors, &self->random, err));
 
   int rounds = (int)MIN(howmany(set->table->features, FEATURES_PER_ROUND), MOST_ROUNDS);
   size_t sweeps = MIN(howmany(plan->steps, STEPS_PER_SWEEP * (size_t)rounds), MOST_SWEEPS);
@@ -231,7 +231,7 @@ static void score_rows(descent *self, const examples *set, int32_t *best) {
     for (size_t i = 0; i < BATCH; i++)
       rows[i] = coded_row(set->table, set->rows[MIN(done + i, set->count - 1)]);
     SIMD_PICK(kernel_transpose)(rows, BATCH, set->table->stride, self->tile, 0);
-    thread_pool_run(self->workers, self->run_count, score_run, self);
+    thread_pool_run(self->pool, self->run_count, score_run, self);
     for (size_t i = 0; i < MIN(BATCH, set->count - done); i++) {
       if (i % PART_ROWS == 0) join_totals(self, i, totals);
       float top = 0;
@@ -257,12 +257,12 @@ static dendra_status equip(descent *self, const descent_plan *plan, dendra_error
   bool allocated = (self->runs = calloc(most_runs, sizeof *self->runs)) != NULL;
   allocated &= (self->tile = aligned_zeros(table->stride * sizeof(batch_line))) != NULL;
   allocated &= (self->totals = aligned_zeros(most_runs * sizeof(batch_totals))) != NULL;
-  allocated &= (self->blame = aligned_zeros(table->classes * sizeof(batch_line))) != NULL;
+  allocated &= (self->gradient = aligned_zeros(table->classes * sizeof(batch_line))) != NULL;
   allocated &= (self->best = aligned_zeros(table->classes * sizeof(batch_line))) != NULL;
   for (size_t step = 0; step < BATCHES; step++)
     allocated &= (batch_at(self, step)->rows = aligned_zeros(BATCH * table->stride)) != NULL;
   for (workspace *space = self->workspaces; space < self->workspaces + workers; space++) {
-    space->blamed.tile = space->tile = aligned_zeros(table->stride * sizeof(batch_line));
+    space->active.tile = space->tile = aligned_zeros(table->stride * sizeof(batch_line));
     space->totals = aligned_zeros(table->classes * PART_ROWS * sizeof(float));
     allocated &= space->tile && space->totals;
   }
@@ -272,12 +272,12 @@ static dendra_status equip(descent *self, const descent_plan *plan, dendra_error
   double reject = REJECT_LOGIT / scale + (plan->shape.votes ? 0 : self->net->reach);
   self->softmax = (softmax_shape){
       .classes = table->classes, .scale = (float)(scale * M_LOG2E), .reject_total = (float)reject};
-  return thread_pool_create(workers, most_runs + BATCH_PARTS, &self->workers, err);
+  return thread_pool_create(workers, most_runs + BATCH_PARTS, &self->pool, err);
 }
 
 static void descent_free(descent *self) {
-  thread_pool_free(self->workers);
-  batches_release(&self->source);
+  thread_pool_free(self->pool);
+  sampler_release(&self->sampler);
   for (size_t step = 0; step < BATCHES; step++) free(batch_at(self, step)->rows);
   for (size_t w = 0; w < MOST_WORKERS; w++) {
     free(self->workspaces[w].tile);
@@ -286,20 +286,20 @@ static void descent_free(descent *self) {
   free(self->runs);
   free(self->tile);
   free(self->totals);
-  free(self->blame);
+  free(self->gradient);
   free(self->best);
   free(self);
 }
 
 dendra_status descent_run(const descent_plan *plan, const examples *set, const examples *held,
-                          arbor *out, int32_t *held_totals, dendra_error *err) {
-  TRY(arbor_create(&plan->shape, set->table, growth_bundles(set->table), out, err));
+                          dendrite_net *out, int32_t *held_totals, dendra_error *err) {
+  TRY(net_create(&plan->shape, set->table, growth_blocks(set->table), out, err));
   descent *self = aligned_zeros(sizeof *self);
   if (!self) return fail_memory(err);
   self->net = out;
   self->random.state = plan->seed;
   dendra_status status =
-      batches_create(set, &plan->batches, random_bits(&self->random), &self->source, err);
+      sampler_create(set, &plan->batches, random_bits(&self->random), &self->sampler, err);
   if (status == DENDRA_OK) status = equip(self, plan, err);
   if (status == DENDRA_OK) status = run_schedule(self, plan, err);
   if (status == DENDRA_OK && held) score_rows(self, held, held_totals);

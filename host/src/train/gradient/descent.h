@@ -2,12 +2,12 @@
 // arithmetic; only the gradient is soft.
 #pragma once
 
-#include "train/gradient/arbor.h"
-#include "train/gradient/batches.h"
+#include "train/gradient/net.h"
+#include "train/gradient/sampler.h"
 
 typedef struct {
-  arbor_shape shape;
-  batch_plan batches;
+  net_shape shape;
+  sampler_plan batches;
   size_t steps;
   double softmax_scale; // from totals to logits
   uint64_t seed;
@@ -18,4 +18,4 @@ typedef struct {
 // Trains on one set, and then writes the best total for each row of the other. After a failure,
 // release the network all the same.
 dendra_status descent_run(const descent_plan *plan, const examples *set, const examples *held,
-                          arbor *out, int32_t *held_totals, dendra_error *err);
+                          dendrite_net *out, int32_t *held_totals, dendra_error *err);

@@ -35,14 +35,14 @@ static int32_t place_threshold(int32_t *totals, size_t count, double rate, int32
 typedef struct {
   coded_table table;
   examples all;
-  arbor net;
+  dendrite_net net;
   int32_t *held_totals;
   size_t held_count;
 } training;
 
 // Trains without one part of the rows, and adds that part's totals to those held.
 static dendra_status train_without(training *self, const descent_plan *plan, size_t parts,
-                                   size_t part, arbor *net, dendra_error *err) {
+                                   size_t part, dendrite_net *net, dendra_error *err) {
   examples kept = {0}, held = {0};
   dendra_status status = examples_split(&self->all, parts, part, &kept, &held, err);
   if (status == DENDRA_OK)
@@ -64,9 +64,9 @@ static dendra_status train_to_reject(training *self, descent_plan plan, dendra_e
   size_t twins = MIN(howmany((size_t)TWIN_ROWS * TWIN_PARTS, rows), TWIN_PARTS);
   for (size_t twin = 0; twin < twins; twin++) {
     plan.progress_to = (double)(twin + 1) / (double)(twins + 1);
-    arbor net = {0};
+    dendrite_net net = {0};
     dendra_status status = train_without(self, &plan, TWIN_PARTS, TWIN_PARTS - 1 - twin, &net, err);
-    arbor_release(&net);
+    net_release(&net);
     TRY(status);
     plan.progress_from = plan.progress_to;
   }
@@ -97,7 +97,7 @@ static dendra_status train(training *self, const dendra_table *table,
 
   model->softmax_scale = plan.softmax_scale;
   model->fuzzy_unit = votes ? MAX(threshold, 1) : self->net.reach;
-  TRY(arbor_export(&self->net, threshold, table->class_names, model, err));
+  TRY(net_export(&self->net, threshold, table->class_names, model, err));
   return monitor_progress(&options->monitor, 1, err);
 }
 
@@ -105,7 +105,7 @@ static dendra_status train_soma(const dendra_table *table, const dendra_train_op
                                 bool votes, dendra_model *model, dendra_error *err) {
   training self = {0};
   dendra_status status = train(&self, table, options, votes, model, err);
-  arbor_release(&self.net);
+  net_release(&self.net);
   free(self.held_totals);
   examples_release(&self.all);
   coded_table_release(&self.table);

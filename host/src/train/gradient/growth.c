@@ -18,8 +18,8 @@ static const float NEW_PAIR_MARGIN = 24;
 static const float NEW_PAIR_SQUARE = 0.1F; // of the dendrite's mean second moment
 static const float EVEN_SHARE = 0.25F;     // of the dendrites, given out regardless of need
 
-size_t growth_bundles(const coded_table *table) {
-  return MIN(howmany(table->features, BUNDLE_PAIRS), MOST_BUNDLES);
+size_t growth_blocks(const coded_table *table) {
+  return MIN(howmany(table->features, BLOCK_PAIRS), MOST_BLOCKS);
 }
 
 // As many features as the table has, each about as often as it is relevant. All of a narrow
@@ -35,7 +35,7 @@ static void draw_features(const coded_table *table, random_source *random, uint3
   if (features > WINDOW) random_shuffle(random, list, features);
 }
 
-static dendra_status deal_features(const coded_table *table, size_t length, random_source *random,
+static dendra_status list_features(const coded_table *table, size_t length, random_source *random,
                                    uint32_t **out, dendra_error *err) {
   if (!(*out = calloc(roundup(length, table->features), sizeof **out))) return fail_memory(err);
   for (size_t first = 0; first < length; first += table->features)
@@ -45,27 +45,27 @@ static dendra_status deal_features(const coded_table *table, size_t length, rand
 
 // Neighbouring dendrites try overlapping runs of a list, as they will share slots if they keep
 // them.
-static dendra_status deal_trials(const arbor *net, random_source *random, uint32_t **out,
+static dendra_status list_trials(const dendrite_net *net, random_source *random, uint32_t **out,
                                  dendra_error *err) {
-  size_t length = net->slots * net->bundles_each + 2 * net->table->features + MOST_PAIRS;
-  return deal_features(net->table, length, random, out, err);
+  size_t length = net->slots * net->blocks_each + 2 * net->table->features + MOST_PAIRS;
+  return list_features(net->table, length, random, out, err);
 }
 
-static arbor_pair *find_pair(arbor_pair *pairs, size_t count, uint32_t feature) {
+static net_pair *find_pair(net_pair *pairs, size_t count, uint32_t feature) {
   for (size_t p = 0; p < count; p++)
     if (pairs[p].feature == feature) return &pairs[p];
   return NULL;
 }
 
-// Names the features of a dendrite's window, and then of its trials, if any, to fill its bundles.
-static size_t choose_features(const arbor *net, size_t dendrite, const uint32_t *trials,
-                              arbor_pair *pairs) {
+// Names the features of a dendrite's window, and then of its trials, if any, to fill its blocks.
+static size_t choose_features(const dendrite_net *net, size_t dendrite, const uint32_t *trials,
+                              net_pair *pairs) {
   size_t start = window_start(&net->shape, dendrite), count = 0;
   for (const uint32_t *slot = net->sequence + start; slot < net->sequence + start + WINDOW; slot++)
     if (!find_pair(pairs, count, *slot)) pairs[count++].feature = *slot;
   if (!trials) return count;
-  size_t room = MIN(net->bundles_each * BUNDLE_PAIRS, net->table->features);
-  trials += start * (net->bundles_each - 1);
+  size_t room = MIN(net->blocks_each * BLOCK_PAIRS, net->table->features);
+  trials += start * (net->blocks_each - 1);
   for (const uint32_t *end = trials + 2 * net->table->features; trials < end && count < room;
        trials++)
     if (!find_pair(pairs, count, *trials)) pairs[count++].feature = *trials;
@@ -73,9 +73,9 @@ static size_t choose_features(const arbor *net, size_t dendrite, const uint32_t 
 }
 
 // A cube around a row, wide enough for the nearest of a few rows of its class.
-static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row,
+static void plant(dendrite_net *net, size_t dendrite, const examples *set, uint32_t row,
                   const uint32_t *trials, random_source *random) {
-  arbor_pair pairs[MOST_PAIRS];
+  net_pair pairs[MOST_PAIRS];
   size_t count = choose_features(net, dendrite, trials, pairs);
   const uint8_t *centre = coded_row(net->table, row);
   int nearest = CODE_MAX;
@@ -89,9 +89,9 @@ static void plant(arbor *net, size_t dendrite, const examples *set, uint32_t row
   float radius = SEED_MARGIN + (float)nearest;
   for (size_t p = 0; p < count; p++) {
     float middle = centre[pairs[p].feature];
-    pairs[p] = arbor_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
+    pairs[p] = net_pair_between(net, pairs[p].feature, middle - radius, middle + radius);
   }
-  arbor_set(net, dendrite, pairs, count);
+  net_set(net, dendrite, pairs, count);
 }
 
 static double class_need(const examples *set, const float *errors, size_t class_index) {
@@ -101,7 +101,7 @@ static double class_need(const examples *set, const float *errors, size_t class_
 }
 
 // The array runs at full rate when each class has an even number of dendrites.
-static void share_dendrites(arbor *net, const examples *set, const float *errors) {
+static void share_dendrites(dendrite_net *net, const examples *set, const float *errors) {
   size_t classes = net->table->classes, dendrites = net->shape.dendrites;
   size_t lot = dendrites % 2 == 0 && dendrites >= 2 * classes ? 2 : 1, lots = dendrites / lot;
   size_t least = MAX((size_t)(EVEN_SHARE * (double)lots / (double)classes), 1);
@@ -124,13 +124,13 @@ static uint32_t pick_centre(const examples *set, const float *errors, size_t cla
   return set->rows[hardest];
 }
 
-dendra_status growth_seed(arbor *net, const examples *set, const float *errors,
+dendra_status growth_seed(dendrite_net *net, const examples *set, const float *errors,
                           random_source *random, dendra_error *err) {
   uint32_t *trials;
-  TRY(deal_features(net->table, net->slots, random, &trials, err));
+  TRY(list_features(net->table, net->slots, random, &trials, err));
   memcpy(net->sequence, trials, net->slots * sizeof *trials);
   free(trials);
-  TRY(deal_trials(net, random, &trials, err));
+  TRY(list_trials(net, random, &trials, err));
   share_dendrites(net, set, errors);
   for (size_t c = 0; c < net->table->classes; c++)
     for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
@@ -140,54 +140,55 @@ dendra_status growth_seed(arbor *net, const examples *set, const float *errors,
 }
 
 // A new pair starts clear of most of its class, so that it changes little until it is pushed in.
-static arbor_pair new_pair(const arbor *net, const examples *set, size_t class_index,
-                           uint32_t feature, float square, random_source *random) {
+static net_pair new_pair(const dendrite_net *net, const examples *set, size_t class_index,
+                         uint32_t feature, float square, random_source *random) {
   uint8_t least = CODE_MAX, greatest = 0;
   for (int i = 0; i < PROBES; i++) {
     uint8_t code = examples_pick_row(set, class_index, random)[feature];
     least = MIN(least, code);
     greatest = MAX(greatest, code);
   }
-  arbor_pair pair = arbor_pair_between(net, feature, (float)least - NEW_PAIR_MARGIN,
-                                       (float)greatest + NEW_PAIR_MARGIN);
+  net_pair pair = net_pair_between(net, feature, (float)least - NEW_PAIR_MARGIN,
+                                   (float)greatest + NEW_PAIR_MARGIN);
   pair.square[0] = pair.square[1] = square;
   return pair;
 }
 
 static int by_falling_importance(const void *a, const void *b) {
-  const arbor_pair *first = a, *second = b;
-  float lead = arbor_importance(first) - arbor_importance(second);
+  const net_pair *first = a, *second = b;
+  float lead = net_importance(first) - net_importance(second);
   if (lead != 0) return lead > 0 ? -1 : 1;
   return first->feature < second->feature ? -1 : 1;
 }
 
-// Writes the dendrite into `pruned`, which shares the network's memory and may have fewer bundles.
-static void prune_dendrite(const arbor *net, arbor *pruned, size_t dendrite, size_t class_index,
-                           const examples *set, const uint32_t *trials, random_source *random) {
-  arbor_pair old[MOST_PAIRS], pairs[MOST_PAIRS];
-  size_t old_count = arbor_get(net, dendrite, old);
+// Writes the dendrite into `pruned`, which shares the network's memory and may have fewer blocks.
+static void prune_dendrite(const dendrite_net *net, dendrite_net *pruned, size_t dendrite,
+                           size_t class_index, const examples *set, const uint32_t *trials,
+                           random_source *random) {
+  net_pair old[MOST_PAIRS], pairs[MOST_PAIRS];
+  size_t old_count = net_get(net, dendrite, old);
   float square = 0;
   for (size_t p = 0; p < old_count; p++)
     square += (old[p].square[0] + old[p].square[1]) * NEW_PAIR_SQUARE / 2 / (float)old_count;
 
   size_t count = choose_features(net, dendrite, trials, pairs);
   for (size_t p = 0; p < count; p++) {
-    const arbor_pair *kept = find_pair(old, old_count, pairs[p].feature);
+    const net_pair *kept = find_pair(old, old_count, pairs[p].feature);
     pairs[p] = kept ? *kept : new_pair(net, set, class_index, pairs[p].feature, square, random);
   }
   if (!trials && count > net->shape.width) {
     qsort(pairs, count, sizeof *pairs, by_falling_importance);
     count = net->shape.width;
   }
-  arbor_set(pruned, dendrite, pairs, count);
+  net_set(pruned, dendrite, pairs, count);
 }
 
-dendra_status growth_prune(arbor *net, const examples *set, bool final, random_source *random,
-                           dendra_error *err) {
+dendra_status growth_prune(dendrite_net *net, const examples *set, bool final,
+                           random_source *random, dendra_error *err) {
   uint32_t *trials = NULL;
-  if (!final) TRY(deal_trials(net, random, &trials, err));
-  arbor pruned = *net;
-  if (final) pruned.bundles_each = 1;
+  if (!final) TRY(list_trials(net, random, &trials, err));
+  dendrite_net pruned = *net;
+  if (final) pruned.blocks_each = 1;
   for (size_t c = 0; c < net->table->classes; c++)
     for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
       prune_dendrite(net, &pruned, k, c, set, trials, random);

@@ -12,9 +12,9 @@ enum {
   BATCH = 256, // rows in one step
   VECTOR = 32,
   ROW_CHUNK = 16, // a row of codes is padded to a multiple of this
-  PART_ROWS = 64, // of a batch, in one call of kernel_blame
-  BUNDLE_PAIRS = 8,
-  BUNDLE_FACES = 2 * BUNDLE_PAIRS,
+  PART_ROWS = 64, // of a batch, in one call of kernel_loss
+  BLOCK_PAIRS = 8,
+  BLOCK_FACES = 2 * BLOCK_PAIRS,
   RUN_DENDRITES = 128, // in one call, so that their votes fit 16 bits
   FACE_MAX = 216
 };
@@ -32,16 +32,16 @@ typedef struct {
 // from code 0 up to lo - reach, or from code 255 down to hi + reach. Margins are therefore `reach`
 // too large and never negative, and a row up to `reach` outside a box still pulls on it.
 typedef struct {
-  _Alignas(32) float face[BUNDLE_FACES];
-  float mean[BUNDLE_FACES], square[BUNDLE_FACES]; // Adam's moments
-  uint32_t bound[BUNDLE_FACES];                   // the rounded face as a code, in all four bytes
-  uint32_t feature[BUNDLE_PAIRS];
-} bundle;
+  _Alignas(32) float face[BLOCK_FACES];
+  float mean[BLOCK_FACES], square[BLOCK_FACES]; // Adam's moments
+  uint32_t bound[BLOCK_FACES];                  // the rounded face as a code, in all four bytes
+  uint32_t feature[BLOCK_PAIRS];
+} pair_block;
 
 // Some dendrites of one class.
 typedef struct {
-  bundle *bundles;
-  size_t dendrites, bundles_each;
+  pair_block *blocks;
+  size_t dendrites, blocks_each;
   bool votes; // or else the soma takes the maximum
   uint8_t reach;
 } dendrite_run;
@@ -54,17 +54,17 @@ typedef struct {
 
 // The rows of a batch that one class got wrong, packed and padded to whole vectors.
 typedef struct {
-  batch_line blame; // signed; positive where the class's score should fall
-  batch_line best;  // under a max soma, the class's total
+  batch_line gradient; // signed; positive where the class's score should fall
+  batch_line best;     // under a max soma, the class's total
   const batch_line *tile;
   size_t vectors;
-} blamed_rows;
+} active_rows;
 
 // Softmax cross-entropy over the classes and "none of these", for PART_ROWS rows.
 typedef struct {
   int32_t label[PART_ROWS]; // negative for none of these
-  float weight[PART_ROWS];  // the blame for being wholly wrong
-  float dither[PART_ROWS];  // from 0 to 1; rounds the blame, most of it to nothing
+  float weight[PART_ROWS];  // the gradient for being wholly wrong
+  float dither[PART_ROWS];  // from 0 to 1; rounds the gradient, most of it to nothing
   float error[PART_ROWS];   // the result: the probability given to wrong answers
 } part_targets;
 
@@ -81,7 +81,7 @@ typedef struct {
   const uint8_t *toward, *away; // the move is gain / 32768 of the way from one to the other
   int16_t gain, most_move;      // the limit is in codes, for each feature
   const int8_t *noise;
-} row_recipe;
+} row_mix;
 
 // The squared distances from a row to each of `count` others, with scales in 32768ths.
 SIMD_DECLARE(void, kernel_distances, const uint8_t *row, const uint8_t *const *others, size_t count,
@@ -89,8 +89,7 @@ SIMD_DECLARE(void, kernel_distances, const uint8_t *row, const uint8_t *const *o
 // Adds `factor` times the squared difference of two rows to the sum for each feature.
 SIMD_DECLARE(void, kernel_add_squares, const uint8_t *row, const uint8_t *other, size_t stride,
              float factor, float *sums);
-SIMD_DECLARE(void, kernel_mix, const row_recipe *recipes, size_t count, size_t stride,
-             uint8_t *rows);
+SIMD_DECLARE(void, kernel_mix, const row_mix *mixes, size_t count, size_t stride, uint8_t *rows);
 // Writes `count` rows, a multiple of VECTOR, into a tile from position `first`.
 SIMD_DECLARE(void, kernel_transpose, const uint8_t *const *rows, size_t count, size_t stride,
              batch_line *tile, size_t first);
@@ -98,10 +97,10 @@ SIMD_DECLARE(void, kernel_transpose, const uint8_t *const *rows, size_t count, s
 SIMD_DECLARE(void, kernel_forward, const dendrite_run *run, const batch_line *tile,
              batch_totals *totals);
 // Uses up `totals`, which has PART_ROWS for each class, and writes each class's line from `first`.
-SIMD_DECLARE(void, kernel_blame, const softmax_shape *shape, float *totals, part_targets *targets,
-             batch_line *blame, size_t first);
+SIMD_DECLARE(void, kernel_loss, const softmax_shape *shape, float *totals, part_targets *targets,
+             batch_line *gradient, size_t first);
 // Lists the rows that are not zero, and returns their number.
 SIMD_DECLARE(size_t, kernel_nonzero, const batch_line *line, uint16_t *rows);
 // One step of Adam.
-SIMD_DECLARE(void, kernel_learn, const dendrite_run *run, const blamed_rows *rows,
+SIMD_DECLARE(void, kernel_learn, const dendrite_run *run, const active_rows *rows,
              const step_sizes *step);

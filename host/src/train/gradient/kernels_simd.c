@@ -16,7 +16,7 @@ SIMD_INLINE bytes load(const void *from) { return simde_mm256_loadu_si256(from);
 SIMD_INLINE void store(void *to, bytes value) { simde_mm256_storeu_si256(to, value); }
 SIMD_INLINE floats all(float value) { return simde_mm256_set1_ps(value); }
 
-SIMD_INLINE bytes bound_of(const bundle *pairs, int face) {
+SIMD_INLINE bytes bound_of(const pair_block *pairs, int face) {
   return simde_mm256_set1_epi32((int32_t)pairs->bound[face]);
 }
 
@@ -59,21 +59,20 @@ void SIMD_NAME(kernel_add_squares)(const uint8_t *row, const uint8_t *other, siz
   }
 }
 
-void SIMD_NAME(kernel_mix)(const row_recipe *recipes, size_t count, size_t stride, uint8_t *rows) {
+void SIMD_NAME(kernel_mix)(const row_mix *mixes, size_t count, size_t stride, uint8_t *rows) {
   const chunk sign = simde_mm_set1_epi8(INT8_MIN); // makes codes signed, and back again
   for (size_t i = 0; i < count; i++, rows += stride) {
-    const row_recipe recipe = recipes[i];
-    const bytes most = simde_mm256_set1_epi16(recipe.most_move);
+    const row_mix mix = mixes[i];
+    const bytes most = simde_mm256_set1_epi16(mix.most_move);
     for (size_t f = 0; f < stride; f += ROW_CHUNK) {
-      chunk crossed =
-          simde_mm_cmpgt_epi8(load_chunk(recipe.odds + f), load_chunk(recipe.coins + f));
-      chunk row = simde_mm_blendv_epi8(load_chunk(recipe.first + f), load_chunk(recipe.second + f),
-                                       crossed);
-      bytes move = simde_mm256_mulhrs_epi16(difference(recipe.toward + f, recipe.away + f),
-                                            simde_mm256_set1_epi16(recipe.gain));
+      chunk crossed = simde_mm_cmpgt_epi8(load_chunk(mix.odds + f), load_chunk(mix.coins + f));
+      chunk row =
+          simde_mm_blendv_epi8(load_chunk(mix.first + f), load_chunk(mix.second + f), crossed);
+      bytes move = simde_mm256_mulhrs_epi16(difference(mix.toward + f, mix.away + f),
+                                            simde_mm256_set1_epi16(mix.gain));
       move = simde_mm256_sign_epi16(simde_mm256_min_epi16(simde_mm256_abs_epi16(move), most), move);
       row = simde_mm_adds_epi8(row ^ sign, simde_mm_packs_epi16(low_half(move), high_half(move)));
-      row = simde_mm_adds_epi8(row, load_chunk(recipe.noise + f));
+      row = simde_mm_adds_epi8(row, load_chunk(mix.noise + f));
       simde_mm_storeu_si128((chunk *)(rows + f), row ^ sign);
     }
   }
@@ -94,13 +93,13 @@ void SIMD_NAME(kernel_transpose)(const uint8_t *const *rows, size_t count, size_
 }
 
 // One dendrite's margins for `vectors` vectors of rows from `first`.
-SIMD_INLINE void find_margins(const bundle *pairs, size_t bundles, const batch_line *tile,
+SIMD_INLINE void find_margins(const pair_block *pairs, size_t blocks, const batch_line *tile,
                               size_t first, int vectors, bytes *margins) {
   UNROLLED for (int v = 0; v < vectors; v++) margins[v] = simde_mm256_set1_epi8(-1);
-  for (const bundle *end = pairs + bundles; pairs < end; pairs++) {
-    _Pragma("GCC unroll 2") for (int p = 0; p < BUNDLE_PAIRS; p++) {
+  for (const pair_block *end = pairs + blocks; pairs < end; pairs++) {
+    _Pragma("GCC unroll 2") for (int p = 0; p < BLOCK_PAIRS; p++) {
       const uint8_t *codes = tile[pairs->feature[p]].rows + first;
-      bytes lo = bound_of(pairs, p), hi = bound_of(pairs, BUNDLE_PAIRS + p);
+      bytes lo = bound_of(pairs, p), hi = bound_of(pairs, BLOCK_PAIRS + p);
       UNROLLED for (int v = 0; v < vectors; v++) {
         bytes x = load(codes + v * VECTOR);
         margins[v] =
@@ -125,8 +124,8 @@ SIMD_INLINE void forward_rows(const dendrite_run *run, bool votes, const batch_l
   bytes both[FORWARD_VECTORS] = {0}, odd[FORWARD_VECTORS] = {0};
   for (size_t k = 0; k < run->dendrites; k++) {
     bytes margins[FORWARD_VECTORS];
-    find_margins(run->bundles + k * run->bundles_each, run->bundles_each, tile, first,
-                 FORWARD_VECTORS, margins);
+    find_margins(run->blocks + k * run->blocks_each, run->blocks_each, tile, first, FORWARD_VECTORS,
+                 margins);
     UNROLLED for (int v = 0; v < FORWARD_VECTORS; v++) {
       if (votes) {
         bytes vote = simde_mm256_subs_epu8(margins[v], reach);
@@ -170,8 +169,8 @@ SIMD_INLINE void store_bytes(uint8_t *to, bytes words) {
   simde_mm_storel_epi64((chunk *)to, simde_mm_packs_epi16(halves, halves));
 }
 
-void SIMD_NAME(kernel_blame)(const softmax_shape *shape, float *totals, part_targets *targets,
-                             batch_line *blame, size_t first) {
+void SIMD_NAME(kernel_loss)(const softmax_shape *shape, float *totals, part_targets *targets,
+                            batch_line *gradient, size_t first) {
   for (size_t row = 0; row < PART_ROWS; row += FLOATS) {
     floats top = all(shape->reject_total);
     for (size_t c = 0; c < shape->classes; c++)
@@ -195,7 +194,7 @@ void SIMD_NAME(kernel_blame)(const softmax_shape *shape, float *totals, part_tar
       right = simde_mm256_blendv_ps(right, odds, mask);
       bytes size =
           simde_mm256_cvttps_epi32(simde_mm256_blendv_ps(odds, sum - odds, mask) * unit + dither);
-      store_bytes(blame[c].rows + first + row, simde_mm256_sub_epi32(size ^ own, own));
+      store_bytes(gradient[c].rows + first + row, simde_mm256_sub_epi32(size ^ own, own));
     }
     simde_mm256_storeu_ps(targets->error + row, all(1) - right / sum);
   }
@@ -224,9 +223,9 @@ SIMD_INLINE floats sum_each(const bytes *words) {
   return simde_mm256_cvtepi32_ps(simde_mm256_cvtepi16_epi32(sums));
 }
 
-// Moves the lower or the upper faces of a bundle.
-SIMD_INLINE void move_faces(bundle *pairs, int side, floats push, const step_sizes *step) {
-  const int first = side * BUNDLE_PAIRS;
+// Moves the lower or the upper faces of a pair_block.
+SIMD_INLINE void move_faces(pair_block *pairs, int side, floats push, const step_sizes *step) {
+  const int first = side * BLOCK_PAIRS;
   push += all(step->pull);
   floats mean = simde_mm256_load_ps(pairs->mean + first);
   floats square = simde_mm256_load_ps(pairs->square + first);
@@ -245,7 +244,7 @@ SIMD_INLINE void move_faces(bundle *pairs, int side, floats push, const step_siz
   store(pairs->bound + first, side ? ~bound : bound);
 }
 
-// A face's share of a row's blame is how far its margin lies below the row's level. The level is
+// A face's share of a row's gradient is how far its margin lies below the row's level. The level is
 // up to `blend` above the dendrite's margin, and sinks to it as the dendrite ceases to matter.
 SIMD_INLINE bytes level_of(const dendrite_run *run, bytes margin, bytes best, bytes blend) {
   bytes lead = run->votes
@@ -255,43 +254,43 @@ SIMD_INLINE bytes level_of(const dendrite_run *run, bytes margin, bytes best, by
   return simde_mm256_adds_epu8(margin, lead);
 }
 
-SIMD_INLINE void learn_side(bundle *pairs, int side, const blamed_rows *rows, size_t vectors,
+SIMD_INLINE void learn_side(pair_block *pairs, int side, const active_rows *rows, size_t vectors,
                             const bytes *levels, const step_sizes *step) {
-  bytes pushes[BUNDLE_PAIRS] = {0};
+  bytes pushes[BLOCK_PAIRS] = {0};
   for (size_t v = 0; v < vectors; v++) {
-    bytes blame = load(rows->blame.rows + v * VECTOR);
-    UNROLLED for (int p = 0; p < BUNDLE_PAIRS; p++) {
+    bytes gradient = load(rows->gradient.rows + v * VECTOR);
+    UNROLLED for (int p = 0; p < BLOCK_PAIRS; p++) {
       bytes x = load(rows->tile[pairs->feature[p]].rows + v * VECTOR);
-      bytes bound = bound_of(pairs, side * BUNDLE_PAIRS + p);
+      bytes bound = bound_of(pairs, side * BLOCK_PAIRS + p);
       bytes margin = side ? simde_mm256_subs_epu8(bound, x) : simde_mm256_subs_epu8(x, bound);
-      bytes push = simde_mm256_maddubs_epi16(simde_mm256_subs_epu8(levels[v], margin), blame);
+      bytes push = simde_mm256_maddubs_epi16(simde_mm256_subs_epu8(levels[v], margin), gradient);
       pushes[p] = v ? simde_mm256_adds_epi16(pushes[p], push) : push;
     }
   }
   move_faces(pairs, side, sum_each(pushes), step);
 }
 
-SIMD_INLINE void learn_run(const dendrite_run *run, const blamed_rows *rows, size_t vectors,
+SIMD_INLINE void learn_run(const dendrite_run *run, const active_rows *rows, size_t vectors,
                            step_sizes step) {
   const bytes blend = simde_mm256_set1_epi8((int8_t)step.blend);
   for (size_t k = 0; k < run->dendrites; k++) {
-    bundle *pairs = run->bundles + k * run->bundles_each;
+    pair_block *pairs = run->blocks + k * run->blocks_each;
     bytes levels[BATCH / VECTOR];
     for (size_t v = 0; v < vectors; v++) {
       bytes margin;
-      find_margins(pairs, run->bundles_each, rows->tile, v * VECTOR, 1, &margin);
+      find_margins(pairs, run->blocks_each, rows->tile, v * VECTOR, 1, &margin);
       levels[v] = level_of(run, margin, load(rows->best.rows + v * VECTOR), blend);
     }
-    for (size_t b = 0; b < run->bundles_each; b++) {
+    for (size_t b = 0; b < run->blocks_each; b++) {
       learn_side(pairs + b, 0, rows, vectors, levels, &step);
       learn_side(pairs + b, 1, rows, vectors, levels, &step);
     }
   }
 }
 
-void SIMD_NAME(kernel_learn)(const dendrite_run *run, const blamed_rows *rows,
+void SIMD_NAME(kernel_learn)(const dendrite_run *run, const active_rows *rows,
                              const step_sizes *step) {
-  // With many classes, each is blamed for few rows.
+  // With many classes, each is active for few rows.
   if (rows->vectors == 1) learn_run(run, rows, 1, *step);
   else learn_run(run, rows, rows->vectors, *step);
 }

@@ -51,8 +51,8 @@ static void probe_group(probe *self, const examples *set, size_t first, group *o
   }
 }
 
-texture neighbours_texture(const examples *set, uint64_t seed) {
-  if (set->count < 2) return (texture){0};
+geometry neighbours_geometry(const examples *set, uint64_t seed) {
+  if (set->count < 2) return (geometry){0};
   size_t count = MIN(set->count, MOST_PROBES);
   size_t offset = random_below(&(random_source){seed}, set->count);
   probe probes[MOST_PROBES];
@@ -64,7 +64,7 @@ texture neighbours_texture(const examples *set, uint64_t seed) {
     group_gather(&others, set->table, set->rows + first, MIN(GROUP_ROWS, set->count - first));
     for (size_t p = 0; p < count; p++) probe_group(&probes[p], set, first, &others);
   }
-  texture sums = {0};
+  geometry sums = {0};
   for (size_t p = 0; p < count; p++) {
     double own = sqrtf(probes[p].nearest[0]), other = sqrtf(probes[p].nearest[1]);
     sums.spacing += MIN(own, other);
@@ -72,9 +72,9 @@ texture neighbours_texture(const examples *set, uint64_t seed) {
     if (other > own && set->table->classes > 1) sums.clearance += other - own;
   }
   double spacing = sums.spacing / (double)count / sqrt(unit_distance(set->table));
-  return (texture){.spacing = MIN(spacing, WIDEST_SPACING),
-                   .overlap = sums.overlap / (double)count,
-                   .clearance = sums.clearance / (double)count};
+  return (geometry){.spacing = MIN(spacing, WIDEST_SPACING),
+                    .overlap = sums.overlap / (double)count,
+                    .clearance = sums.clearance / (double)count};
 }
 
 typedef struct {

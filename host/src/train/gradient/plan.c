@@ -46,7 +46,7 @@ static size_t ring_dendrites(size_t cells, size_t slots) {
   return cells * ((slots - cells) / WINDOW);
 }
 
-static dendra_status shape_for_board(const char *name, const coded_table *table, arbor_shape *shape,
+static dendra_status shape_for_board(const char *name, const coded_table *table, net_shape *shape,
                                      dendra_error *err) {
   const design *board;
   TRY(design_find(name, DENDRA_ENGINE_ARRAY, &board, err));
@@ -60,7 +60,7 @@ static dendra_status shape_for_board(const char *name, const coded_table *table,
   return DENDRA_OK;
 }
 
-static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, arbor_shape *shape,
+static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, net_shape *shape,
                                      dendra_error *err) {
   if (pairs < table->classes)
     return fail(err, DENDRA_EINVAL, "%zu classes need at least as many pairs", table->classes);
@@ -85,8 +85,7 @@ static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
 // With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
 // With many, a sharp one spends the dendrites on the rows that are still wrong, unless the
 // classes overlap and those rows are noise.
-static double softmax_scale_for(const arbor_shape *shape, const coded_table *table,
-                                double overlap) {
+static double softmax_scale_for(const net_shape *shape, const coded_table *table, double overlap) {
   if (!shape->votes) return LATTICE_SCALE;
   double dendrites = (double)shape->dendrites, doubt = overlap / HALVING_OVERLAP;
   double sharpness = MIN(VOTE_SHARPNESS * sqrt((double)table->rows / dendrites), MOST_SHARPNESS);
@@ -98,13 +97,13 @@ static double softmax_scale_for(const arbor_shape *shape, const coded_table *tab
 dendra_status plan_make(const examples *all, const dendra_train_options *options, bool votes,
                         descent_plan *plan, dendra_error *err) {
   const coded_table *table = all->table;
-  texture grain = neighbours_texture(all, options->seed);
+  geometry geometry = neighbours_geometry(all, options->seed);
   *plan = (descent_plan){
       .shape = {.votes = votes,
                 .width = MIN(table->features, WINDOW),
                 .cells = USUAL_CELLS,
                 .most_features = table->features},
-      .batches = {.grain = grain,
+      .batches = {.geometry = geometry,
                   .open = options->reject != DENDRA_REJECT_OFF || table->classes == 1,
                   .threads = options->threads},
       .seed = options->seed,
@@ -114,6 +113,6 @@ dendra_status plan_make(const examples *all, const dendra_train_options *options
   if (options->board) TRY(shape_for_board(options->board, table, &plan->shape, err));
   else TRY(shape_for_pairs(pairs, table, &plan->shape, err));
   plan->steps = steps_for(table->rows, plan->shape.dendrites, options->epochs);
-  plan->softmax_scale = softmax_scale_for(&plan->shape, table, grain.overlap);
+  plan->softmax_scale = softmax_scale_for(&plan->shape, table, geometry.overlap);
   return DENDRA_OK;
 }

@@ -18,7 +18,7 @@ typedef struct {
 } wishes;
 
 typedef struct {
-  arbor *net;
+  dendrite_net *net;
   wishes *wanted;  // by window
   float *worth;    // by feature; all zero between uses
   uint32_t *order; // of the features, the allowed ones first
@@ -34,16 +34,16 @@ static int by_falling_worth(const void *a, const void *b, void *worth) {
 }
 
 // Rows press hard on a feature that hardly varies, as its faces cap the vote for all of them alike.
-static float worth_of(const arbor *net, const arbor_pair *pair) {
-  return arbor_importance(pair) * sqrtf(net->table->variances[pair->feature] + 1);
+static float worth_of(const dendrite_net *net, const net_pair *pair) {
+  return net_importance(pair) * sqrtf(net->table->variances[pair->feature] + 1);
 }
 
 // Leaves a worth of 1 for each of the features that a board has room for.
 static void allow_features(fitting *fit) {
-  const arbor *net = fit->net;
-  arbor_pair pairs[MOST_PAIRS];
+  const dendrite_net *net = fit->net;
+  net_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++)
-    for (size_t p = arbor_get(net, k, pairs); p-- > 0;)
+    for (size_t p = net_get(net, k, pairs); p-- > 0;)
       fit->worth[pairs[p].feature] += worth_of(net, &pairs[p]);
   for (uint32_t f = 0; f < net->table->features; f++) fit->order[f] = f;
   qsort_r(fit->order, net->table->features, sizeof *fit->order, by_falling_worth, fit->worth);
@@ -51,13 +51,13 @@ static void allow_features(fitting *fit) {
 }
 
 static void gather_wishes(fitting *fit) {
-  arbor *net = fit->net;
+  dendrite_net *net = fit->net;
   allow_features(fit);
-  arbor_pair pairs[MOST_PAIRS];
+  net_pair pairs[MOST_PAIRS];
   for (size_t k = 0; k < net->shape.dendrites; k++) {
     wishes *wish = &fit->wanted[k];
     float total = 0;
-    for (size_t p = arbor_get(net, k, pairs); p-- > 0;) {
+    for (size_t p = net_get(net, k, pairs); p-- > 0;) {
       if (fit->worth[pairs[p].feature] == 0) continue;
       wish->features[wish->count] = pairs[p].feature;
       total += wish->worth[wish->count++] = worth_of(net, &pairs[p]);
@@ -77,7 +77,7 @@ static bool window_has(const uint32_t *window, uint32_t feature) {
   return found;
 }
 
-static const uint32_t *window_of(const arbor *net, size_t dendrite) {
+static const uint32_t *window_of(const dendrite_net *net, size_t dendrite) {
   return net->sequence + window_start(&net->shape, dendrite);
 }
 
@@ -103,7 +103,7 @@ static void fill_slot(fitting *fit, size_t slot, size_t first, size_t end) {
 }
 
 static void fill_slots(fitting *fit) {
-  const arbor_shape *shape = &fit->net->shape;
+  const net_shape *shape = &fit->net->shape;
   for (size_t slot = 0, first = 0, end = 0; slot < fit->net->slots; slot++) {
     while (end < shape->dendrites && window_start(shape, end) <= slot) end++;
     while (window_start(shape, first) + WINDOW <= slot) first++;
@@ -124,11 +124,11 @@ static void swap_dendrites(fitting *fit, size_t a, size_t b) {
   wishes wish = fit->wanted[a];
   fit->wanted[a] = fit->wanted[b];
   fit->wanted[b] = wish;
-  bundle *bundles = fit->net->bundles;
-  for (size_t each = fit->net->bundles_each, i = 0; i < each; i++) {
-    bundle pairs = bundles[a * each + i];
-    bundles[a * each + i] = bundles[b * each + i];
-    bundles[b * each + i] = pairs;
+  pair_block *blocks = fit->net->blocks;
+  for (size_t each = fit->net->blocks_each, i = 0; i < each; i++) {
+    pair_block pairs = blocks[a * each + i];
+    blocks[a * each + i] = blocks[b * each + i];
+    blocks[b * each + i] = pairs;
   }
 }
 
@@ -142,7 +142,8 @@ static void trade_windows(fitting *fit, size_t first, size_t end) {
     }
 }
 
-dendra_status windows_choose(arbor *net, size_t sweeps, random_source *random, dendra_error *err) {
+dendra_status windows_choose(dendrite_net *net, size_t sweeps, random_source *random,
+                             dendra_error *err) {
   size_t features = net->table->features;
   fitting fit = {.net = net,
                  .wanted = calloc(net->shape.dendrites, sizeof *fit.wanted),

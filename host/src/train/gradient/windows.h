@@ -2,8 +2,9 @@
 // window. Dendrites that read just their windows keep every cell busy.
 #pragma once
 
-#include "train/gradient/arbor.h"
+#include "train/gradient/net.h"
 
 // Improves the sequence, and the order of each class's dendrites, so that the windows hold the
 // pairs that matter. The dendrites keep their pairs.
-dendra_status windows_choose(arbor *net, size_t sweeps, random_source *random, dendra_error *err);
+dendra_status windows_choose(dendrite_net *net, size_t sweeps, random_source *random,
+                             dendra_error *err);

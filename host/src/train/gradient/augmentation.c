@@ -1,4 +1,4 @@
-#include "train/gradient/distortion.h"
+#include "train/gradient/augmentation.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -37,7 +37,7 @@ static const uint8_t *any_classmate(const examples *set, uint32_t row, random_so
 }
 
 // How much neighbours differ in a feature, as a share of how much any two of their class do.
-static double independence_of(const distortion *self, size_t feature, random_source random) {
+static double independence_of(const augmentation *self, size_t feature, random_source random) {
   const examples *set = self->set;
   size_t near = 0, far = 1;
   for (size_t i = 0; i < set->count; i += howmany(set->count, MOST_PROBES)) {
@@ -52,7 +52,7 @@ static double independence_of(const distortion *self, size_t feature, random_sou
 
 // A feature that tells little of the class, and nothing of the features that do, serves only to
 // learn rows by heart. Taking it from another row of the class prevents that.
-static void set_swap_odds(distortion *self, random_source random) {
+static void set_swap_odds(augmentation *self, random_source random) {
   const coded_table *table = self->set->table;
   for (size_t f = 0; f < table->features; f++) {
     double excess = independence_of(self, f, random) - SOME_INDEPENDENCE;
@@ -62,32 +62,32 @@ static void set_swap_odds(distortion *self, random_source random) {
   }
 }
 
-dendra_status distortion_create(const examples *set, const texture *grain, unsigned threads,
-                                random_source *random, distortion *out, dendra_error *err) {
+dendra_status augmentation_create(const examples *set, const geometry *geometry, unsigned threads,
+                                  random_source *random, augmentation *out, dendra_error *err) {
   size_t stride = set->table->stride, length = NOISE_STARTS + stride;
-  *out = (distortion){.set = set,
-                      .noise = malloc(length),
-                      .stranger_noise = malloc(length),
-                      .coins = malloc(length),
-                      .swap_odds = calloc(stride, 1),
-                      .even_odds = calloc(stride, 1),
-                      .neighbours = calloc(set->count, sizeof *out->neighbours),
-                      .most_move = (int16_t)(1 + MOST_MOVE * grain->spacing)};
+  *out = (augmentation){.set = set,
+                        .noise = malloc(length),
+                        .stranger_noise = malloc(length),
+                        .coins = malloc(length),
+                        .swap_odds = calloc(stride, 1),
+                        .even_odds = calloc(stride, 1),
+                        .neighbours = calloc(set->count, sizeof *out->neighbours),
+                        .most_move = (int16_t)(1 + MOST_MOVE * geometry->spacing)};
   if (!out->noise || !out->stranger_noise || !out->coins || !out->swap_odds || !out->even_odds ||
       !out->neighbours)
     return fail_memory(err);
-  neighbours_find(set, grain->spacing, threads, out->neighbours);
+  neighbours_find(set, geometry->spacing, threads, out->neighbours);
   set_swap_odds(out, *random);
 
-  double usual = NOISE * grain->spacing;
-  double noise = clamp(CLEARANCE_NOISE * grain->clearance, usual, MOST_BOOST * usual);
+  double usual = NOISE * geometry->spacing;
+  double noise = clamp(CLEARANCE_NOISE * geometry->clearance, usual, MOST_BOOST * usual);
   fill_noise(out->noise, length, noise, random);
   fill_noise(out->stranger_noise, length, STRANGER_NOISE * noise, random);
   for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(random);
   return DENDRA_OK;
 }
 
-void distortion_release(distortion *self) {
+void augmentation_release(augmentation *self) {
   free(self->noise);
   free(self->stranger_noise);
   free(self->coins);
@@ -97,25 +97,25 @@ void distortion_release(distortion *self) {
 }
 
 // A row moves by a part of the step between two of its neighbours, so along its class's own shape.
-row_recipe distortion_vary(const distortion *self, size_t example, random_source *random) {
+row_mix augmentation_vary(const augmentation *self, size_t example, random_source *random) {
   const coded_table *table = self->set->table;
   const uint32_t *neighbours = self->neighbours[example].rows;
   uint32_t row = self->set->rows[example];
   const uint8_t *classmate = any_classmate(self->set, row, random);
   uint64_t bits = random_bits(random);
-  return (row_recipe){.first = coded_row(table, row),
-                      .second = classmate,
-                      .odds = self->swap_odds,
-                      .coins = self->coins + random_below(random, NOISE_STARTS),
-                      .toward = coded_row(table, neighbours[(uint16_t)bits % NEIGHBOURS]),
-                      .away = coded_row(table, neighbours[(uint16_t)(bits >> 16) % NEIGHBOURS]),
-                      .gain = (int16_t)(MOVE_SHARE / 2 * (float)(uint16_t)(bits >> 32)),
-                      .most_move = self->most_move,
-                      .noise = self->noise + (bits >> 48) % NOISE_STARTS};
+  return (row_mix){.first = coded_row(table, row),
+                   .second = classmate,
+                   .odds = self->swap_odds,
+                   .coins = self->coins + random_below(random, NOISE_STARTS),
+                   .toward = coded_row(table, neighbours[(uint16_t)bits % NEIGHBOURS]),
+                   .away = coded_row(table, neighbours[(uint16_t)(bits >> 16) % NEIGHBOURS]),
+                   .gain = (int16_t)(MOVE_SHARE / 2 * (float)(uint16_t)(bits >> 32)),
+                   .most_move = self->most_move,
+                   .noise = self->noise + (bits >> 48) % NOISE_STARTS};
 }
 
 // A stranger is a cross of two rows, of different classes where there are any, shaken hard.
-row_recipe distortion_stranger(const distortion *self, random_source *random) {
+row_mix augmentation_stranger(const augmentation *self, random_source *random) {
   enum { TRIES = 4 };
   const examples *set = self->set;
   uint32_t first = set->rows[random_below(random, set->count)], second = first;
@@ -123,11 +123,11 @@ row_recipe distortion_stranger(const distortion *self, random_source *random) {
     second = set->rows[random_below(random, set->count)];
   const uint8_t *row = coded_row(set->table, first), *other = coded_row(set->table, second);
   uint64_t bits = random_bits(random);
-  return (row_recipe){.first = row,
-                      .second = other,
-                      .odds = self->even_odds,
-                      .coins = self->coins + bits % NOISE_STARTS,
-                      .toward = row,
-                      .away = row,
-                      .noise = self->stranger_noise + (bits >> 32) % NOISE_STARTS};
+  return (row_mix){.first = row,
+                   .second = other,
+                   .odds = self->even_odds,
+                   .coins = self->coins + bits % NOISE_STARTS,
+                   .toward = row,
+                   .away = row,
+                   .noise = self->stranger_noise + (bits >> 32) % NOISE_STARTS};
 }
