@@ -48,10 +48,10 @@ def test_an_accepted_row_obeys_its_rule(dendra, data, trained, method):
 
 @pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
 def test_a_rejected_row_names_the_feature_furthest_out(dendra, trained, method):
-    table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,-9,0.2\n"
+    table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,0.3,0.2\n"
     far, near = explain(dendra, trained("iris", "--method", method), table)
     assert far["explanation"] == "petal_width = 9000 is far outside the training data"
-    assert near["explanation"].startswith("petal_length = -9 is too low for ")
+    assert near["explanation"].startswith("petal_length = 0.3 is too low for ")
 
 
 def test_words_are_listed_and_long_rules_are_cut_short(dendra, tmp_path):

@@ -93,10 +93,12 @@ static const char *fault(const point_set *set, const dendra_train_options *optio
                ? NULL
                : "a member does not fire its own class alone";
   const uint8_t *codes = set->codes + point * set->features;
-  if (firing && (codes[0] <= 1 || codes[0] >= CODE_MAX - 1)) return "the surface is open";
+  if (codes[0] <= 1 || codes[0] >= CODE_MAX - 1)
+    return answer.accepted ? "the surface is open" : NULL;
   if (strcmp(options->method, "merging") != 0) return NULL;
   if (firing > 1) return "a point gets two classes";
-  if (firing && options->epsilon >= 0 && !near_class(set, point, answer.nearest, options->epsilon))
+  if (answer.accepted && options->epsilon >= 0 &&
+      !near_class(set, point, answer.nearest, options->epsilon))
     return "a point further than epsilon is accepted";
   return NULL;
 }

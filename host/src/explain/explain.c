@@ -24,7 +24,7 @@ static bool is_number(const explanation *self, size_t input) {
          !isnan(self->values[input]);
 }
 
-static void explain_guard(const explanation *self) {
+static bool explain_guard(const explanation *self) {
   size_t furthest = 0;
   double most = -1;
   for (size_t f = 0; f < self->model->feature_count; f++) {
@@ -34,8 +34,10 @@ static void explain_guard(const explanation *self) {
     most = distance;
     furthest = f;
   }
+  if (most < 0) return false;
   write_input(self, furthest);
   if (is_number(self, furthest)) fputs(" is far outside the training data", self->text);
+  return true;
 }
 
 typedef struct {
@@ -149,10 +151,7 @@ static bool explain_lost_votes(const explanation *self, const model_neuron *neur
 // `numbers` holds a zero for each face of each input, and then has room for the scores.
 static void explain(const explanation *self, int32_t *numbers) {
   const dendra_model *model = self->model;
-  if (!reference_guard(model, self->inputs)) {
-    explain_guard(self);
-    return;
-  }
+  if (explain_guard(self)) return;
   int32_t *scores = numbers + 2 * model_input_count(model);
   reference_scores(model, self->inputs, scores);
   dendra_answer answer = reference_answer(model, scores);

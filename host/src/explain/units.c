@@ -11,6 +11,8 @@ double units_code_start(const model_feature *feature, int code) {
 }
 
 double units_step(const model_feature *feature) {
+  if (feature->span.low < feature->span.high)
+    return (feature->span.high - feature->span.low) / TAU_MAX;
   size_t first = feature->cut_count / 4, last = feature->cut_count - 1 - first;
   if (feature->cut_count < 2) return 1;
   double step = (feature->cuts[last] - feature->cuts[first]) / (double)(last - first);
@@ -36,11 +38,13 @@ static dendra_span typed_span(const dendra_model *model, const model_feature *fe
       units_code_start(feature, MIN(feature->greatest_bound + band, CODE_MAX))};
 }
 
-// A tree's training range takes all the codes, and any other's the middle half.
+// Without a stored span, a tree's training range takes all the codes and any other's the middle
+// half.
 dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature) {
   if (feature >= model->feature_count) return (dendra_span){0};
   const model_feature *map = &model->features[feature];
   if (map->category_count) return (dendra_span){0, (double)map->category_count - 1};
+  if (map->span.low <= map->span.high) return map->span;
   dendra_span span = {0};
   if (strcmp(model->method, "typed") == 0) {
     span = typed_span(model, map);

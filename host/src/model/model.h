@@ -14,6 +14,13 @@ enum {
   LEVELS_MAX = 16
 };
 
+// What the guard accepts of a column. Trainers build it into the codes, so no file keeps it.
+typedef struct {
+  dendra_span bounds; // from low up to, but without, high; an infinite side refuses nothing
+  double typical;     // the value that stands in for a refused one
+  bool takes_gaps;
+} column_limits;
+
 // A column is one value of a row, and a feature is a column cut into codes. A model's first
 // features are its columns, in order. Any after those cut one of them again, in another way.
 //
@@ -32,7 +39,10 @@ typedef struct {
   size_t category_count;
   double new_word;   // the value of any other word; infinity unless new words are ordinary
   dendra_span span;  // of a column's ordinary training values; empty, with high < low, if unknown
+  bool whole;        // all those values are whole numbers
   double importance; // a column's share in the model's decisions; all 0 if no trainer measured it
+
+  column_limits limits;
 
   // Set by model_finish.
   uint32_t *categories_by_name;
@@ -51,9 +61,10 @@ typedef struct {
 
 struct dendra_model {
   dendra_engine engine;
-  char *method, *label; // label may be NULL
-  double fuzzy_unit;    // score steps in one alpha; 0 when only a score's sign has meaning
-  double softmax_scale; // turns scores into logits
+  char *method, *label;      // label may be NULL
+  double fuzzy_unit;         // score steps in one alpha; 0 when only a score's sign has meaning
+  double softmax_scale;      // turns scores into logits
+  bool linear_probabilities; // scores count votes, and softmax_scale turns them into shares
   table_origin origin;
 
   // A model of a number has two voting somas, and estimates offset + unit * (first - second score).

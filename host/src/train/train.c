@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "train/guard/guard.h"
 
 static const double DEFAULT_REJECT = 0.005;
 
@@ -15,15 +16,17 @@ typedef struct {
   const char *name;
   trainer *train;
   dendra_engine engine;
+  bool recalls; // every training row, so it takes no rate of rejection
+  bool weighs, estimates;
 } method;
 
 static const method methods[] = {
-    {"vote", train_vote, DENDRA_ENGINE_ARRAY},
-    {"lattice", train_lattice, DENDRA_ENGINE_ARRAY},
-    {"elimination", train_elimination, DENDRA_ENGINE_ARRAY},
-    {"merging", train_merging, DENDRA_ENGINE_ARRAY},
-    {"tree", train_tree, DENDRA_ENGINE_TREE},
-    {"tree-polished", train_tree_polished, DENDRA_ENGINE_TREE},
+    {"vote", train_vote, DENDRA_ENGINE_ARRAY, .weighs = true, .estimates = true},
+    {"lattice", train_lattice, DENDRA_ENGINE_ARRAY, .weighs = true},
+    {"elimination", train_elimination, DENDRA_ENGINE_ARRAY, .recalls = true},
+    {"merging", train_merging, DENDRA_ENGINE_ARRAY, .recalls = true},
+    {"tree", train_tree, .engine = DENDRA_ENGINE_TREE},
+    {"tree-polished", train_tree_polished, .engine = DENDRA_ENGINE_TREE},
 };
 enum { METHOD_COUNT = sizeof methods / sizeof *methods };
 
@@ -62,6 +65,19 @@ static dendra_status check_options(const dendra_train_options *options, dendra_e
   return design_find(options->board, engine, &board, err);
 }
 
+static dendra_status check_task(const dendra_table *table, const method *chosen,
+                                const dendra_train_options *options, dendra_error *err) {
+  if (table->targets && !chosen->estimates)
+    return fail(err, DENDRA_EINVAL, "the method %s learns classes, not numbers; use vote",
+                chosen->name);
+  if (table->targets && options->balance)
+    return fail(err, DENDRA_EINVAL, "a table of targets has no classes to balance");
+  if ((table->weights || options->balance) && !chosen->weighs)
+    return fail(err, DENDRA_EINVAL, "the method %s counts every row alike; use vote for weights",
+                chosen->name);
+  return DENDRA_OK;
+}
+
 static bool copy_column(const table_column *column, model_feature *feature) {
   if (!(feature->name = strdup(column->name))) return false;
   if (!column->category_count) return true;
@@ -91,10 +107,11 @@ static dendra_status check_fit(const dendra_model *model, const char *board, den
 }
 
 static dendra_status fill_model(const dendra_table *table, const method *chosen,
-                                const dendra_train_options *options, dendra_model *model,
+                                dendra_train_options *options, dendra_model *model,
                                 dendra_error *err) {
   model->engine = chosen->engine;
   TRY(copy_names(table, model, err));
+  TRY(guard_fit(table, &options->reject, chosen->recalls, &options->monitor, model, err));
   TRY(chosen->train(table, options, model, err));
   TRY(model_finish(model, err));
   return options->board ? check_fit(model, options->board, err) : DENDRA_OK;
@@ -108,6 +125,8 @@ dendra_status dendra_train(const dendra_table *table, const dendra_train_options
   const method *chosen;
   TRY(find_method(checked.method, &chosen, err));
   TRY(check_options(&checked, chosen->engine, err));
+  TRY(check_task(table, chosen, &checked, err));
+  if (chosen->recalls) checked.reject = DEFAULT_REJECT;
   checked.method = chosen->name;
   checked.threads = parallel_threads(checked.threads);
 

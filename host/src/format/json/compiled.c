@@ -35,6 +35,7 @@ static void parse_feature(const field *feature, model_feature *out) {
       (int16_t)field_integer(field_member(feature, "stand_in"), 0, CODE_MAX, NO_STAND_IN);
   out->new_word = field_number(field_member(feature, "new_word"), INFINITY);
   out->importance = field_number(field_member(feature, "importance"), 0);
+  out->whole = field_flag(field_member(feature, "whole"));
   field span = field_member(feature, "span");
   if (span.value) require_length(span, 2);
   out->span.low = field_number(field_item(&span, 0), out->span.low);
@@ -155,6 +156,7 @@ static dendra_status fill_model(const field *document, const parsed_network *par
   if (label.value) model->label = copy_text(label);
   model->fuzzy_unit = field_number(field_member(document, "fuzzy_unit"), 0);
   model->softmax_scale = field_number(field_member(document, "softmax_scale"), 1);
+  model->linear_probabilities = field_flag(field_member(document, "linear_probabilities"));
   origin_parse(field_member(document, "table"), &model->origin);
   parse_estimate(field_member(document, "estimate"), model);
 

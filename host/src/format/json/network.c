@@ -22,9 +22,10 @@ static dendra_feature parse_feature(const field *feature, bool compiled) {
   if (!compiled && !json_is_object(feature->value))
     return (dendra_feature){field_text(*feature), 1};
   field_keys(feature, KEYS("name"),
-             compiled ? KEYS("cuts", "first_code", "missing_code", "accepts", "levels",
-                             "categories", "column", "stand_in", "new_word", "span", "importance")
-                      : KEYS("alpha"));
+             compiled
+                 ? KEYS("cuts", "first_code", "missing_code", "accepts", "levels", "categories",
+                        "column", "stand_in", "new_word", "span", "importance", "whole")
+                 : KEYS("alpha"));
   field alpha = field_member(feature, "alpha");
   dendra_feature parsed = {field_text(field_member(feature, "name")), field_number(alpha, 1)};
   if (parsed.alpha <= 0) field_fail(&alpha, "must be above 0");
@@ -97,7 +98,7 @@ static dendra_neuron parse_neuron(const parsed_network *parsed, const field *neu
 void network_parse(const field *document, bool compiled, parsed_network *out) {
   field_keys(document, KEYS("dendra", "features", "neurons"),
              compiled ? KEYS("method", "label", "fuzzy_unit", "softmax_scale", "sequence", "table",
-                             "estimate")
+                             "estimate", "linear_probabilities")
                       : NULL);
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");
   size_t feature_count = field_length(features, DENDRA_MAX_FEATURES);

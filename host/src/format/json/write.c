@@ -48,6 +48,7 @@ static json_t *feature_json(const dendra_model *model, size_t f) {
     out = with(out, "stand_in", json_integer(feature->stand_in));
   if (f >= model->column_count)
     out = with(out, "column", json_string(input_name(model, feature->column)));
+  if (feature->whole) out = with(out, "whole", json_true());
   if (feature->category_count) {
     json_t *words = json_array();
     for (size_t i = 0; i < feature->category_count; i++)
@@ -137,9 +138,10 @@ static void put_neuron(writer *to, const dendra_model *model, size_t n) {
 
 static void put_model(writer *to, const dendra_model *model) {
   put(to, "{",
-      json_pack("{si ss ss* sf sf}", "dendra", FORMAT_VERSION, "method", model->method, "label",
+      json_pack("{si ss ss* sf sf so*}", "dendra", FORMAT_VERSION, "method", model->method, "label",
                 model->label, "fuzzy_unit", model->fuzzy_unit, "softmax_scale",
-                model->softmax_scale),
+                model->softmax_scale, "linear_probabilities",
+                model->linear_probabilities ? json_true() : NULL),
       JSON_EMBED);
   if (model->output == DENDRA_OUTPUT_NUMBER)
     put(to, ",\n \"estimate\": ",

@@ -120,7 +120,7 @@ static dendra_status learn_by_gradient(training *self, size_t length, dendra_err
 static dendra_status learn(training *self, bool polished, dendra_model *model, dendra_error *err) {
   const dendra_table *table = self->table;
   for (size_t row = 0; row < table->rows.count; row++) self->shuffled[row] = row;
-  TRY(scaling_fit(table, SCALING_FULL, false, model, err));
+  TRY(scaling_fit(table, SCALING_FULL, model, err));
   TRY(dendra_encode(model, &table->rows, self->codes, err));
   TRY(forest_grow(table, self->codes, self->options, model, &self->random, &self->trees, err));
 

@@ -14,7 +14,6 @@ static const double SOFTMAX_SCALE = 0.25;
 
 typedef struct {
   size_t confused;  // rows that share their codes with another class
-  size_t guarded;   // rows that the guard rejects
   size_t first_row; // of the confused ones
 } losses;
 
@@ -80,7 +79,7 @@ static dendra_status keep_distinct(const dendra_model *model, box_set *rows, box
   size_t count = 0;
   for (size_t row = 0; row < rows->count; row++)
     if (reference_guard(model, box_at(rows, row))) order[count++] = (uint32_t)row;
-  *lost = (losses){.guarded = rows->count - count, .first_row = SIZE_MAX};
+  *lost = (losses){.first_row = SIZE_MAX};
   qsort_r(order, count, sizeof *order, by_codes_then_label, rows);
   dendra_status status = box_set_select(rows, order, thin_runs(rows, order, count, lost), out, err);
   free(order);
@@ -92,7 +91,7 @@ static dendra_status distinct_rows(const dendra_table *table, scaling_style styl
                                    dendra_error *err) {
   box_set rows;
   box_set_free(out);
-  TRY(scaling_fit(table, style, true, model, err));
+  TRY(scaling_fit(table, style, model, err));
   TRY(encode_rows(table, model, &rows, err));
   dendra_status status = keep_distinct(model, &rows, out, lost, err);
   box_set_free(&rows);
@@ -126,8 +125,6 @@ dendra_status one_epoch_rows(const dendra_table *table, const dendra_train_optio
                  "%zu rows are identical as codes to a row with another label (the first is row "
                  "%zu); they are left out of the recall, and the commonest label wins",
                  lost.confused, lost.first_row + 1);
-  if (lost.guarded)
-    monitor_note(&options->monitor, "rows with an infinite value are left out: %zu", lost.guarded);
   return DENDRA_OK;
 }
 

@@ -78,7 +78,7 @@ static dendra_status train(training *self, const dendra_table *table,
                            const dendra_train_options *options, bool votes, dendra_model *model,
                            dendra_error *err) {
   bool rejects = options->reject != DENDRA_REJECT_OFF;
-  TRY(scaling_fit(table, SCALING_BLENDED, rejects, model, err));
+  TRY(scaling_fit(table, SCALING_BLENDED, model, err));
   TRY(coded_table_create(table, model, &self->table, err));
   TRY(examples_all(&self->table, &self->all, err));
   TRY(relevance_learn(&self->table, &self->all, options->seed, err));

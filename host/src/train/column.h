@@ -1,0 +1,22 @@
+// One column of a training table, with its finite values in order.
+#pragma once
+
+#include "table/table.h"
+
+typedef struct {
+  const dendra_table *table;
+  size_t index;
+  const double *values; // sorted
+  size_t count, gaps;
+  bool has_infinity;
+  double *room;
+} sorted_column;
+
+// One of these serves each column in turn. Release it even after a failure.
+dendra_status column_create(const dendra_table *table, sorted_column *out, dendra_error *err);
+void column_release(sorted_column *self);
+
+// Takes the column's finite values that lie within the span.
+void column_load(sorted_column *self, size_t index, dendra_span within);
+// The place after the last copy of values[first].
+size_t column_run_end(const sorted_column *self, size_t first);
