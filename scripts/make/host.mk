@@ -12,15 +12,19 @@ C_FLAGS := -std=gnu17 -D_GNU_SOURCE -ffp-contract=off -fno-math-errno -fPIC -fvi
   -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wno-psabi \
   -Ihost/include -Ihost -Ihost/src -Idriver -I$(BUILD)/gen $(PACKAGE_FLAGS)
 AVX2_FLAGS := -DSIMD_AVX2 -mavx2 -mfma -mpopcnt
-$(BUILD)/obj/%_simd.o $(BUILD)/obj/%_simd.avx2.o: KERNEL_FLAGS := -O3
+AVX512_FLAGS := $(AVX2_FLAGS) -DSIMD_AVX512 -mavx512f -mavx512bw -mavx512dq -mavx512vl \
+  -mprefer-vector-width=512
+$(foreach o,_simd _simd.avx2 _wide _wide.avx2 _wide.avx512,$(BUILD)/obj/%$(o).o): KERNEL_FLAGS := -O3
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
 LIBRARY_SOURCES := $(sort $(shell find host/runtime host/src driver -name "*.c"))
 PROGRAM_SOURCES := $(wildcard host/cli/*.c host/cli/*/*.c)
 IS_X86 := $(findstring x86_64,$(shell $(CC) -dumpmachine 2>/dev/null))
-# $(call objects,FLAVOUR,SOURCES)
-objects = $(2:%.c=$(BUILD)/$(1)/%.o) \
-  $(if $(IS_X86),$(patsubst %.c,$(BUILD)/$(1)/%.avx2.o,$(filter %_simd.c,$(2))))
+# $(call objects,FLAVOUR,SOURCES). On x86 a *_simd.c is built again for AVX2, and a *_wide.c for
+# AVX2 and AVX-512.
+objects = $(2:%.c=$(BUILD)/$(1)/%.o) $(if $(IS_X86), \
+  $(patsubst %.c,$(BUILD)/$(1)/%.avx2.o,$(filter %_simd.c %_wide.c,$(2))) \
+  $(patsubst %.c,$(BUILD)/$(1)/%.avx512.o,$(filter %_wide.c,$(2))))
 LIBRARY_OBJECTS := $(call objects,obj,$(LIBRARY_SOURCES))
 SANITIZED_OBJECTS := $(call objects,san,$(LIBRARY_SOURCES))
 
@@ -49,8 +53,10 @@ $(BUILD)/$(1)/%$(2): %.c | $$(GENERATED)
 endef
 $(eval $(call compile_rule,obj,.o,$$(CFLAGS)))
 $(eval $(call compile_rule,obj,.avx2.o,$$(CFLAGS) $(AVX2_FLAGS)))
+$(eval $(call compile_rule,obj,.avx512.o,$$(CFLAGS) $(AVX512_FLAGS)))
 $(eval $(call compile_rule,san,.o,$(SANITIZE)))
 $(eval $(call compile_rule,san,.avx2.o,$(SANITIZE) $(AVX2_FLAGS)))
+$(eval $(call compile_rule,san,.avx512.o,$(SANITIZE) $(AVX512_FLAGS)))
 -include $(shell find $(BUILD)/obj $(BUILD)/san -name '*.d' 2>/dev/null)
 
 SONAME := libdendra.so.1
