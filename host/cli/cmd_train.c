@@ -65,9 +65,9 @@ static void check_uses(const char *name) {
 static void note_unused(const char *name) {
   if (!strcmp(name, "vote") || !strcmp(name, "lattice") || !strcmp(name, "rules")) return;
   if (pairs) cli_note("--method %s does not use --pairs", name);
+  if (!strncmp(name, "tree", strlen("tree"))) return;
   if (reject) cli_note("--method %s does not use --reject", name);
-  if (epochs && strncmp(name, "tree", strlen("tree")) != 0)
-    cli_note("--method %s does not use --epochs", name);
+  if (epochs) cli_note("--method %s does not use --epochs", name);
 }
 
 static void check_apart(bool both, const char *options_given, const char *purpose) {

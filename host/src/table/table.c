@@ -187,6 +187,7 @@ void dendra_table_free(dendra_table *table) {
   free(table->labels);
   free(table->targets);
   free(table->weights);
+  free(table->groups);
   origin_release(&table->origin);
   free(table->label_name);
   free(table->values);

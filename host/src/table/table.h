@@ -19,6 +19,10 @@ struct dendra_table {
   size_t class_count;
   double *targets; // one finite number a row, or NULL
   double *weights; // one a row, above 0; NULL when all rows count alike
+  // One a row, counting from 0, or NULL if unknown. A group's rows are consecutive, as those of
+  // one recording are, and are held out together.
+  uint32_t *groups;
+  bool named_recordings; // a column of the file said where each recording starts
   table_origin origin;
   char *label_name; // NULL when the labels came from no named column
   double *values;   // what rows points to, unless it is borrowed

@@ -31,6 +31,17 @@ static void drop_weightless_rows(dendra_table *table, const double *weights) {
   table->rows.count = kept;
 }
 
+// A dropped row ends its group, whose rows must be consecutive.
+static void regroup(uint32_t *groups, size_t rows, const double *weights) {
+  uint32_t group = 0, previous = 0;
+  for (size_t row = 0, kept = 0; row < rows; row++) {
+    if (weights[row] == 0) continue;
+    group += kept && (groups[row] != previous || weights[row - 1] == 0);
+    previous = groups[row];
+    groups[kept++] = group;
+  }
+}
+
 static void drop_empty_classes(dendra_table *table) {
   bool seen[DENDRA_MAX_CLASSES] = {0};
   uint32_t new_index[DENDRA_MAX_CLASSES] = {0}, kept = 0;
@@ -57,6 +68,7 @@ dendra_status dendra_table_set_weights(dendra_table *table, const double *weight
   if (!kept) return fail_memory(err);
   for (size_t row = 0, next = 0; next < count; row++)
     if (weights[row] > 0) kept[next++] = weights[row];
+  if (drops && table->groups) regroup(table->groups, table->rows.count, weights);
   if (drops) drop_weightless_rows(table, weights);
   if (drops && table->labels) drop_empty_classes(table);
   free(table->weights);
