@@ -95,6 +95,8 @@ Test(json, a_mistake_is_named_with_its_place) {
   expect_refusal(TYPED("{'bounds':{'x':[0]}}"), "bounds.x: must be [lo, hi]");
   expect_refusal(TYPED("{'bounds':{'x':[0,1],'x':[2,3]}}"), "duplicate");
   expect_refusal(TYPED("{'bounds':{},'response':0}"), "response: must be 1 or -1");
+  expect_refusal(TYPED("{'bounds':{},'weight':0}"), "weight: must not be 0");
+  expect_refusal(TYPED("{'bounds':{},'weight':2}"), "dendrites[0]: a weight needs");
   expect_refusal(TYPED("{'bounds':{},'join':'or'}"), "join: must be \"min\" or \"max\"");
   expect_refusal(TYPED("{'bounds':{'\\u001b[2J':[0,1]}}"), "\"\\x1b[2J\"");
 }
@@ -102,6 +104,9 @@ Test(json, a_mistake_is_named_with_its_place) {
 Test(json, a_damaged_compiled_model_is_refused) {
   expect_refusal(COMPILED("[2,1]", "'dendrites':[{'bounds':{}}]"), "cuts[1]");
   expect_refusal(COMPILED("[]", "'dendrites':[{'bounds':{'x':[0,256]}}]"), "from 0 to 255");
+  expect_refusal(COMPILED("[]", "'soma':'vote','dendrites':[{'bounds':{},'weight':1},"
+                                "{'bounds':{},'join':'max','weight':2}]"),
+                 "state two");
   expect_refusal(COMPILED("[]", "'dendrites':[]"), "needs at least one dendrite");
   expect_refusal(COMPILED("[]", "'nodes':[{'x':'x','y':null,'k':[0,0,0,0,0,0]}]"),
                  "an input is absent");

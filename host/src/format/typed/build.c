@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "format/typed/steps.h"
 #include "format/typed/typed.h"
 #include "model/reference.h"
 #include "support/error.h"
@@ -45,9 +46,8 @@ static dendra_status gather_faces(builder *self, size_t n, dendra_error *err) {
   return DENDRA_OK;
 }
 
-static dendra_status add_dendrite(builder *self, const dendra_dendrite *dendrite, double shift,
-                                  dendra_error *err) {
-  model_dendrite coded = {.inhibitory = dendrite->inhibitory, .join_max = dendrite->join_max};
+static dendra_status add_dendrite(builder *self, const dendra_dendrite *dendrite,
+                                  model_dendrite coded, double shift, dendra_error *err) {
   TRY(model_add_dendrite(self->model, coded, err));
   for (size_t b = 0; b < dendrite->bound_count; b++) {
     const dendra_bound *bound = &dendrite->bounds[b];
@@ -67,6 +67,18 @@ static int32_t vote_threshold(double threshold, double unit) {
   return (int32_t)copysign(steps, threshold);
 }
 
+// Step votes give whole totals, so rounding toward the limiter's side keeps which of them fire.
+static int32_t step_threshold(const dendra_neuron *neuron, double unit) {
+  double steps = neuron->threshold * unit, slack = STEPS_SLACK * fabs(steps);
+  steps = neuron->strict ? floor(steps + slack) : ceil(steps - slack);
+  return (int32_t)fmin(fmax(steps, -THRESHOLD_MAX), THRESHOLD_MAX);
+}
+
+// The steps in a score of 1, or 0 when only a score's sign has meaning.
+static double score_unit(const grid *chosen) {
+  return !chosen->has_margin_class ? chosen->step_unit : chosen->linear ? chosen->unit : 0;
+}
+
 // A hidden neuron's output is an input like any other, which only ever holds 0 or 1.
 static dendra_status code_outputs(const axis *line, double unit, model_neuron *coded,
                                   dendra_error *err) {
@@ -84,13 +96,21 @@ static dendra_status add_neuron(builder *self, size_t n, dendra_error *err) {
                         .soma = neuron->votes ? SOMA_VOTE : SOMA_FOLD,
                         .strict = neuron->strict,
                         .hidden = neuron->hidden};
-  if (neuron->votes) coded.threshold = vote_threshold(neuron->threshold, self->grid.unit);
+  double unit = self->grid.unit;
+  if (!steps_survey(neuron).margins) {
+    unit = score_unit(&self->grid) > 0 ? score_unit(&self->grid) : self->grid.step_unit;
+    coded.threshold = step_threshold(neuron, unit);
+  } else if (neuron->votes) {
+    coded.threshold = vote_threshold(neuron->threshold, unit);
+  }
   if (neuron->hidden)
     TRY(code_outputs(&self->axes[self->network->feature_count + n], self->grid.unit, &coded, err));
   TRY(model_add_neuron(self->model, neuron->name, coded, err));
+  step_reader steps = {.neuron = neuron};
   for (size_t k = 0; k < neuron->dendrite_count; k++) {
     const dendra_dendrite *dendrite = &neuron->dendrites[k];
-    TRY(add_dendrite(self, dendrite, inward_shift(neuron, dendrite), err));
+    TRY(add_dendrite(self, dendrite, steps_next(&steps, unit), inward_shift(neuron, dendrite),
+                     err));
   }
   return DENDRA_OK;
 }
@@ -105,8 +125,8 @@ static dendra_status compile(builder *self, dendra_error *err) {
   TRY(grid_choose(network, self->axes, &self->grid, err));
 
   TRY(model_create("typed", network->feature_count, &self->model, err));
-  self->model->fuzzy_unit = self->grid.linear ? self->grid.unit : 0;
-  self->model->softmax_scale = self->grid.linear ? 1 / self->grid.unit : 1;
+  self->model->fuzzy_unit = score_unit(&self->grid);
+  if (self->model->fuzzy_unit > 0) self->model->softmax_scale = 1 / self->model->fuzzy_unit;
   for (size_t f = 0; f < network->feature_count; f++) {
     model_feature *feature = &self->model->features[f];
     feature->name = strdup(network->features[f].name);

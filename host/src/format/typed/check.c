@@ -2,6 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "format/typed/steps.h"
 #include "format/typed/typed.h"
 #include "support/error.h"
 #include "support/text.h"
@@ -72,7 +73,7 @@ static dendra_status check_neuron(checker *self, size_t n, dendra_error *err) {
     if (status != DENDRA_OK) error_at_dendrite(err, n, k);
     TRY(status);
   }
-  return DENDRA_OK;
+  return steps_check(neuron, n, err);
 }
 
 static dendra_status check_inputs(const dendra_network *network, dendra_error *err) {

@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "format/typed/steps.h"
 #include "format/typed/typed.h"
 #include "support/error.h"
 
@@ -51,6 +52,13 @@ static void try_units(search *self, double span, double reach) {
     try_unit(self, steps / span, 1);
 }
 
+// Step votes beside margins must stay whole, and within WEIGHT_MAX.
+static void try_step_units(search *self, double span, double reach, double step_unit, double most) {
+  double finest = fmin(GRID_STEPS / (span + 2 * reach), most);
+  for (int k = (int)(finest / step_unit); k > 0 && k * step_unit >= LEAST_UNIT; k--)
+    try_unit(self, k * step_unit, 1);
+}
+
 // How far past the outer faces a dendrite's vote can still grow, in alphas.
 static double vote_reach(const dendra_dendrite *dendrite, const axis *axes) {
   if (dendrite->inhibitory || !dendrite->bound_count) return INFINITY;
@@ -65,7 +73,8 @@ static double vote_reach(const dendra_dendrite *dendrite, const axis *axes) {
 }
 
 static bool counts_votes(const dendra_neuron *neuron) {
-  return neuron->votes && neuron->threshold != 0;
+  neuron_votes found = steps_survey(neuron);
+  return neuron->votes && found.margins && (neuron->threshold != 0 || found.steps);
 }
 
 // The same for all votes, which need not grow past their neurons' thresholds.
@@ -73,8 +82,13 @@ static double network_reach(const dendra_network *network, const axis *axes) {
   double reach = 0;
   for (size_t n = 0; n < network->neuron_count; n++) {
     const dendra_neuron *neuron = &network->neurons[n];
-    for (size_t k = 0; counts_votes(neuron) && k < neuron->dendrite_count; k++)
-      reach = fmax(reach, fmin(fabs(neuron->threshold), vote_reach(&neuron->dendrites[k], axes)));
+    if (!counts_votes(neuron)) continue;
+    double needed = fabs(neuron->threshold);
+    for (size_t k = 0; k < neuron->dendrite_count; k++)
+      needed -= fmin(neuron->dendrites[k].weight, 0);
+    for (size_t k = 0; k < neuron->dendrite_count; k++)
+      if (neuron->dendrites[k].weight == 0)
+        reach = fmax(reach, fmin(needed, vote_reach(&neuron->dendrites[k], axes)));
   }
   return reach;
 }
@@ -99,8 +113,23 @@ dendra_status grid_choose(const dendra_network *network, axis *axes, grid *out, 
   double span = 0, reach = network_reach(network, axes);
   for (size_t input = 0; input < self.count; input++) span = fmax(span, axis_span(&axes[input]));
 
-  try_units(&self, span, 1 + reach);
-  *out = (grid){.unit = self.best_unit, .linear = self.best_unit > 0};
+  *out = (grid){.step_unit = steps_exact_unit(network)};
+  size_t first_mixed = SIZE_MAX;
+  for (size_t n = network->neuron_count; n-- > 0;) {
+    neuron_votes found = steps_survey(&network->neurons[n]);
+    out->has_margin_class |= found.margins && !network->neurons[n].hidden;
+    if (found.margins && found.steps) first_mixed = n;
+  }
+  double heaviest = steps_heaviest(network);
+  if (heaviest == 0) try_units(&self, span, 1 + reach);
+  else try_step_units(&self, span, 1 + reach, out->step_unit, WEIGHT_MAX / heaviest);
+  out->unit = self.best_unit;
+  out->linear = self.best_unit > 0;
+  if (!out->linear && first_mixed != SIZE_MAX)
+    return fail(err, DENDRA_ELIMIT,
+                "neurons[%zu]: step votes beside margin votes need a linear grid, and these bounds "
+                "and weights fit none of 8 bits; try a larger alpha",
+                first_mixed);
   if (!out->linear) {
     double border = fmax(span / 8, reach);
     out->unit = fmin(fmax(GRID_STEPS / (span + 2 * border), DBL_MIN), DBL_MAX);

@@ -1,5 +1,6 @@
 #include "format/typed/steps.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "support/error.h"
@@ -26,6 +27,42 @@ dendra_status steps_check(const dendra_neuron *neuron, size_t index, dendra_erro
       return fail(err, DENDRA_EFORMAT, "neurons[%zu].dendrites[%zu]: %s", index, run.next, fault);
   }
   return DENDRA_OK;
+}
+
+neuron_votes steps_survey(const dendra_neuron *neuron) {
+  neuron_votes found = {0};
+  for (step_reader run = {.neuron = neuron}; run.end < neuron->dendrite_count;) {
+    begin_run(&run);
+    *(run.weight != 0 ? &found.steps : &found.margins) = true;
+  }
+  return found;
+}
+
+double steps_heaviest(const dendra_network *network) {
+  double heaviest = 0;
+  for (size_t n = 0; n < network->neuron_count; n++)
+    for (size_t k = 0; k < network->neurons[n].dendrite_count; k++)
+      heaviest = fmax(heaviest, fabs(network->neurons[n].dendrites[k].weight));
+  return heaviest;
+}
+
+static bool makes_whole(const dendra_network *network, double unit) {
+  for (size_t n = 0; n < network->neuron_count; n++)
+    for (size_t k = 0; k < network->neurons[n].dendrite_count; k++) {
+      double steps = network->neurons[n].dendrites[k].weight * unit;
+      if (fabs(steps - round(steps)) > STEPS_SLACK * fabs(steps)) return false;
+    }
+  return true;
+}
+
+// Whole units come first, so that whole weights keep their values as scores.
+double steps_exact_unit(const dendra_network *network) {
+  double heaviest = steps_heaviest(network);
+  for (int unit = 1; unit <= WEIGHT_MAX && unit * heaviest <= WEIGHT_MAX; unit++)
+    if (makes_whole(network, unit)) return unit;
+  int steps = 1;
+  while (steps < WEIGHT_MAX && !makes_whole(network, steps / heaviest)) steps++;
+  return fmin(steps / heaviest, DBL_MAX);
 }
 
 model_dendrite steps_next(step_reader *reader, double unit) {

@@ -44,8 +44,10 @@ double axis_place(axis *line, double unit);
 dendra_status axis_cut(const axis *line, double unit, model_feature *feature, dendra_error *err);
 
 typedef struct {
-  double unit; // steps in one alpha, on every axis
-  bool linear; // whether scores are right, and not just their signs
+  double unit;           // steps in one alpha, on every axis
+  bool linear;           // whether scores are right, and not just their signs
+  bool has_margin_class; // if not, every class counts step votes alone, and needs no grid
+  double step_unit;      // steps in a weight of 1, for such neurons
 } grid;
 
 // Picks the unit and places every axis.
