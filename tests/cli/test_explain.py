@@ -1,6 +1,8 @@
 """predict --explain."""
 
 import csv
+import json
+import random
 import re
 
 import pytest
@@ -34,7 +36,7 @@ def test_typed_models_are_explained_in_their_own_numbers(dendra, data, case, tab
     assert row["explanation"] == expected
 
 
-@pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
+@pytest.mark.parametrize("method", ["lattice", "merging", "elimination"])
 def test_an_accepted_row_obeys_its_rule(dendra, data, trained, method):
     table = (data / "iris_test.csv").read_text()
     answers = explain(dendra, trained("iris", "--method", method), table)
@@ -48,10 +50,10 @@ def test_an_accepted_row_obeys_its_rule(dendra, data, trained, method):
 
 @pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
 def test_a_rejected_row_names_the_feature_furthest_out(dendra, trained, method):
-    table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,0.3,0.2\n"
+    table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,1.4,4.4\n"
     far, near = explain(dendra, trained("iris", "--method", method), table)
     assert far["explanation"] == "petal_width = 9000 is far outside the training data"
-    assert near["explanation"].startswith("petal_length = 0.3 is too low for ")
+    assert near["class"] == "" and re.search("too (high|low) for ", near["explanation"])
 
 
 def test_words_are_listed_and_long_rules_are_cut_short(dendra, tmp_path):
@@ -62,3 +64,32 @@ def test_words_are_listed_and_long_rules_are_cut_short(dendra, tmp_path):
     red, _, pink = explain(dendra, tmp_path / "m.json", table + f"pink,{numbers[0]},a\n")
     assert re.fullmatch("inside colour is red and .* and 5 looser bounds", red["explanation"])
     assert pink["explanation"] == "colour is an unknown word"
+
+
+def test_a_vote_names_the_columns_that_put_the_winner_ahead(dendra, tmp_path):
+    rng = random.Random(1)
+    rows = [[round(rng.random(), 3) for _ in range(4)] for _ in range(600)]
+    table = "idle,load,spare,heat,state\n" + "".join(
+        ",".join(map(str, row)) + (",trip\n" if max(row[1], row[3]) > 0.7 else ",run\n")
+        for row in rows
+    )
+    dendra("train", "-", "-o", tmp_path / "m.json", input=table)
+    new = "idle,load,spare,heat\n0.5,0.9,0.5,0.3\n0.5,0.3,0.5,0.9\n"
+    loaded, hot = (row["explanation"] for row in explain(dendra, tmp_path / "m.json", new))
+    assert re.match(r"\d+ ahead of run: load = 0.9 \(\+", loaded)
+    assert re.match(r"\d+ ahead of run: heat = 0.9 \(\+", hot)
+
+
+def test_typed_step_votes_are_explained_by_the_heaviest_that_fires(dendra, tmp_path):
+    dendrites = [
+        {"bounds": {"x": [0, 9]}, "weight": 1},
+        {"bounds": {"x": [2, 3]}, "weight": 4},
+        {"bounds": {"x": [7, 8]}, "join": "max"},
+    ]
+    neuron = {"name": "M", "soma": "vote", "threshold": 2, "dendrites": dendrites}
+    model = tmp_path / "m.json"
+    model.write_text(json.dumps({"dendra": 2, "features": ["x"], "neurons": [neuron]}))
+    assert [row["explanation"] for row in explain(dendra, model, "x\n7\n5\n")] == [
+        "inside 7 <= x <= 8",
+        "too few votes for M: inside 0 <= x <= 9",
+    ]

@@ -32,24 +32,43 @@ static dendra_bound describe_values(const model_feature *feature, code_range ins
                         .hi = closed ? value_before(after) : after};
 }
 
+// Features that cut one column share a bound on it.
+static size_t add_bound(dendra_bound *bounds, size_t count, dendra_bound added, bool may_repeat) {
+  for (dendra_bound *bound = bounds; may_repeat && bound < bounds + count; bound++) {
+    if (bound->input != added.input) continue;
+    bound->lo = fmax(bound->lo, added.lo);
+    bound->hi = fmin(bound->hi, added.hi);
+    return count;
+  }
+  bounds[count] = added;
+  return count + 1;
+}
+
+static double score_unit(const dendra_model *model) {
+  return model->fuzzy_unit > 0 ? model->fuzzy_unit : 1;
+}
+
 static dendra_dendrite describe_dendrite(const dendra_model *model, const model_neuron *neuron,
                                          const model_dendrite *dendrite, dendra_bound *bounds) {
   bool closed = neuron->soma == SOMA_VOTE || dendrite_admits(neuron, dendrite) != neuron->strict;
+  size_t recuts = model->feature_count - model->column_count, count = 0;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = model->pairs[dendrite->first_pair + p];
     code_range inside = pair_inside(neuron, dendrite, pair);
-    bounds[p] = pair.input < model->feature_count
-                    ? describe_values(&model->features[pair.input], inside, closed)
-                    : describe_output(&model->neurons[pair.input - model->feature_count], inside);
-    bounds[p].input = pair.input;
+    bool is_feature = pair.input < model->feature_count;
+    dendra_bound bound =
+        is_feature ? describe_values(&model->features[pair.input], inside, closed)
+                   : describe_output(&model->neurons[pair.input - model->feature_count], inside);
+    bound.input = is_feature ? model->features[pair.input].column : pair.input - recuts;
+    count = add_bound(bounds, count, bound, recuts > 0);
   }
-  return (dendra_dendrite){bounds, dendrite->pair_count, dendrite->inhibitory, dendrite->join_max,
-                           dendrite->weight};
+  return (dendra_dendrite){bounds, count, dendrite->inhibitory, dendrite->join_max,
+                           dendrite->weight / score_unit(model)};
 }
 
 static void describe(const dendra_model *model, description *out) {
-  double unit = model->fuzzy_unit > 0 ? model->fuzzy_unit : 1;
-  for (size_t f = 0; f < model->feature_count; f++)
+  double unit = score_unit(model);
+  for (size_t f = 0; f < model->column_count; f++)
     out->features[f] =
         (dendra_feature){model->features[f].name, unit * units_step(&model->features[f])};
   for (size_t n = 0; n < model->neuron_count; n++) {
@@ -70,7 +89,7 @@ static void describe(const dendra_model *model, description *out) {
     }
   }
   out->network =
-      (dendra_network){out->features, model->feature_count, out->neurons, model->neuron_count};
+      (dendra_network){out->features, model->column_count, out->neurons, model->neuron_count};
 }
 
 dendra_status dendra_model_describe(const dendra_model *model, dendra_network **out,

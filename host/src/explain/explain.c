@@ -1,9 +1,9 @@
-// dendra_explain: the dendrite that did most for an answer, or the feature that is furthest out.
+// dendra_explain: the dendrite that decided an answer, or the feature that is furthest out.
 #include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
+#include <string.h>
 
-#include "explain/rule.h"
+#include "explain/votes.h"
 #include "model/reference.h"
 #include "support/error.h"
 #include "support/rows.h"
@@ -19,11 +19,6 @@ static double distance_outside(const explanation *self, size_t input, code_range
   return isnan(distance) ? INFINITY : distance;
 }
 
-static bool is_number(const explanation *self, size_t input) {
-  return input < self->model->feature_count && !self->model->features[input].category_count &&
-         !isnan(self->values[input]);
-}
-
 static bool explain_guard(const explanation *self) {
   size_t furthest = 0;
   double most = -1;
@@ -36,7 +31,7 @@ static bool explain_guard(const explanation *self) {
   }
   if (most < 0) return false;
   write_input(self, furthest);
-  if (is_number(self, furthest)) fputs(" is far outside the training data", self->text);
+  if (input_is_number(self, furthest)) fputs(" is far outside the training data", self->text);
   return true;
 }
 
@@ -52,9 +47,10 @@ static verdict find_verdict(const explanation *self, const model_neuron *neuron)
     const model_dendrite *dendrite = &self->model->dendrites[neuron->first_dendrite + k];
     model_dendrite joined = *dendrite;
     joined.join_max |= neuron->soma == SOMA_VOTE;
-    int32_t before = fold.total;
-    soma_join(&fold, SOMA_FOLD, &joined,
-              dendrite_margin(dendrite, self->model->pairs, self->inputs));
+    int32_t before = fold.total,
+            margin = dendrite_margin(dendrite, self->model->pairs, self->inputs);
+    if (dendrite->weight && margin >= 0 && !dendrite->inhibitory) margin = dendrite->weight;
+    soma_join(&fold, SOMA_FOLD, &joined, margin);
     if (k > 0 && fold.total == before) continue;
     found.decisive = dendrite;
     if (dendrite_admits(neuron, dendrite)) found.admitted = dendrite;
@@ -92,19 +88,12 @@ static void explain_firing(const explanation *self, const model_neuron *neuron, 
   write_place(self, neuron, found.decisive);
 }
 
-static void write_misfit(const explanation *self, const model_neuron *neuron, size_t input,
-                         bool too_low) {
-  write_input(self, input);
-  if (!is_number(self, input)) fputs(" and does not suit ", self->text);
-  else fputs(too_low ? " is too low for " : " is too high for ", self->text);
-  write_name(self->text, neuron->name);
-}
-
 static void explain_miss(const explanation *self, const model_neuron *neuron,
                          const model_dendrite *dendrite) {
   const model_pair *pair = broken_pair(self, neuron, dendrite);
-  if (!pair || !dendrite_admits(neuron, dendrite)) {
-    fputs(dendrite_admits(neuron, dendrite) ? "too few votes for " : "inhibited in ", self->text);
+  bool helps = dendrite_admits(neuron, dendrite) == (dendrite->weight >= 0);
+  if (!pair || !helps) {
+    fputs(helps ? "too few votes for " : "inhibited in ", self->text);
     write_name(self->text, neuron->name);
     fputs(": ", self->text);
     write_place(self, neuron, dendrite);
@@ -113,65 +102,41 @@ static void explain_miss(const explanation *self, const model_neuron *neuron,
   code_range inside = pair_inside(neuron, dendrite, *pair);
   bool too_low = self->inputs[pair->input] < inside.first;
   write_misfit(self, neuron, pair->input, too_low);
-  if (!is_number(self, pair->input)) return;
+  if (!input_is_number(self, pair->input)) return;
   fputs(too_low ? " (from " : " (up to ", self->text);
   const model_feature *feature = &self->model->features[pair->input];
   write_edge(self->text, units_code_start(feature, too_low ? inside.first : inside.last + 1));
   fputc(')', self->text);
 }
 
-// Adds what a dendrite would vote more without its tightest face to that face's entry.
-static void blame_face(const explanation *self, const model_dendrite *dendrite, int32_t *lost) {
-  int tightest = TAU_MAX, next = TAU_MAX;
-  size_t face = 0;
-  for (size_t p = 0; p < dendrite->pair_count; p++) {
-    model_pair pair = self->model->pairs[dendrite->first_pair + p];
-    int margin = row_margin(self, pair);
-    next = MIN(next, MAX(tightest, margin));
-    if (margin >= tightest) continue;
-    tightest = margin;
-    face = 2 * pair.input + (margin == self->inputs[pair.input] - pair.lo);
-  }
-  if (dendrite->pair_count > 1) lost[face] += MAX(next, 0) - MAX(tightest, 0);
+static bool has_trained_votes(const dendra_model *model) {
+  for (size_t n = 0; n < model->neuron_count; n++)
+    if (model->neurons[n].soma != SOMA_VOTE) return false;
+  return strcmp(model->method, "typed") != 0 || model->output == DENDRA_OUTPUT_NUMBER;
 }
 
-// Under a vote no one box decides, so the input that is furthest out is the one that costs most.
-static bool explain_lost_votes(const explanation *self, const model_neuron *neuron, int32_t *lost) {
-  for (size_t k = 0; k < neuron->dendrite_count; k++) {
-    const model_dendrite *dendrite = &self->model->dendrites[neuron->first_dendrite + k];
-    if (!dendrite->inhibitory) blame_face(self, dendrite, lost);
-  }
-  size_t worst = 0;
-  for (size_t face = 1; face < 2 * model_input_count(self->model); face++)
-    if (lost[face] > lost[worst]) worst = face;
-  if (lost[worst]) write_misfit(self, neuron, worst / 2, worst % 2);
-  return lost[worst];
-}
-
-// `numbers` holds a zero for each face of each input, and then has room for the scores.
-static void explain(const explanation *self, int32_t *numbers) {
+// False when memory runs out.
+static bool explain(const explanation *self, int32_t *scores) {
   const dendra_model *model = self->model;
-  if (explain_guard(self)) return;
-  int32_t *scores = numbers + 2 * model_input_count(model);
-  reference_scores(model, self->inputs, scores);
-  dendra_answer answer = reference_answer(model, scores);
+  if (explain_guard(self)) return true;
+  dendra_answer answer = reference_classify(model, self->inputs, scores);
+  if (has_trained_votes(model)) return explain_votes(self, scores, answer);
   const model_neuron *neuron = &model->neurons[model->class_neurons[answer.nearest]];
   verdict found = find_verdict(self, neuron);
   if (!found.decisive) fputs("no dendrite votes", self->text);
   else if (answer.accepted) explain_firing(self, neuron, found);
-  else if (neuron->soma != SOMA_VOTE || neuron->inhibitory ||
-           !explain_lost_votes(self, neuron, numbers))
-    explain_miss(self, neuron, found.decisive);
+  else explain_miss(self, neuron, found.decisive);
+  return true;
 }
 
 // A ready-made code stands for the least value that has it.
 static void read_row(const explanation *self, const dendra_rows *row) {
+  reference_encode(self->model, row, 0, self->inputs);
   for (size_t f = 0; f < self->model->feature_count; f++) {
     const model_feature *feature = &self->model->features[f];
-    double cell = rows_value(row, 0, f);
     bool coded = row->format == DENDRA_CODES;
-    self->inputs[f] = coded ? (uint8_t)cell : reference_code(feature, cell);
-    self->values[f] = coded ? units_code_start(feature, self->inputs[f]) : cell;
+    self->values[f] =
+        coded ? units_code_start(feature, self->inputs[f]) : rows_value(row, 0, feature->column);
     if (coded && feature->category_count) self->values[f] = ceil(self->values[f]);
   }
 }
@@ -187,20 +152,19 @@ dendra_status dendra_explain(const dendra_model *model, const dendra_rows *rows,
   size_t size, inputs = model_input_count(model);
   explanation self = {.model = model,
                       .values = malloc(model->feature_count * sizeof *self.values),
-                      .inputs = malloc(inputs),
+                      .inputs = calloc(inputs, 1),
                       .text = open_memstream(text, &size)};
-  int32_t *numbers = calloc(2 * inputs + model->class_count, sizeof *numbers);
-  bool written = self.values && self.inputs && self.text && numbers;
+  int32_t *scores = calloc(model->class_count, sizeof *scores);
+  bool written = self.values && self.inputs && self.text && scores;
   if (written) {
     dendra_rows one = rows_slice(rows, row, 1);
     read_row(&self, &one);
-    explain(&self, numbers);
-    written = !ferror(self.text);
+    written = explain(&self, scores) && !ferror(self.text);
   }
   if (self.text && fclose(self.text) != 0) written = false;
   free(self.values);
   free(self.inputs);
-  free(numbers);
+  free(scores);
   if (written && *text) return DENDRA_OK;
   free(*text);
   *text = NULL;

@@ -44,7 +44,7 @@ void write_input(const explanation *self, size_t input) {
     write_output(self->text, hidden, self->inputs[input] == hidden->on_code);
     return;
   }
-  const model_feature *feature = &model->features[input];
+  const model_feature *feature = &model->features[model->features[input].column];
   double value = self->values[input];
   write_name(self->text, feature->name);
   if (isnan(value)) {
@@ -57,6 +57,18 @@ void write_input(const explanation *self, size_t input) {
   } else {
     fputs(" is an unknown word", self->text);
   }
+}
+
+bool input_is_number(const explanation *self, size_t input) {
+  return input < self->model->feature_count && !self->model->features[input].category_count &&
+         !isnan(self->values[input]);
+}
+
+void write_misfit(const explanation *self, const model_neuron *neuron, size_t input, bool too_low) {
+  write_input(self, input);
+  if (!input_is_number(self, input)) fputs(" and does not suit ", self->text);
+  else fputs(too_low ? " is too low for " : " is too high for ", self->text);
+  write_name(self->text, neuron->name);
 }
 
 static void write_words(FILE *text, const model_feature *feature, code_range inside) {

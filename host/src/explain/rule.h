@@ -17,6 +17,9 @@ typedef struct {
 void write_name(FILE *text, const char *name);
 // "x = 2.5", or how a hidden neuron stands.
 void write_input(const explanation *self, size_t input);
+bool input_is_number(const explanation *self, size_t input);
+// "x = 2.5 is too low for M".
+void write_misfit(const explanation *self, const model_neuron *neuron, size_t input, bool too_low);
 // The edge of a range of codes: its last value if that is shorter to write, or else the next one.
 void write_edge(FILE *text, double cut);
 // "2 <= x < 5 and y >= 0". Of a long rule it keeps the conditions that the row is nearest to break.

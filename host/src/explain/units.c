@@ -41,7 +41,7 @@ static dendra_span typed_span(const dendra_model *model, const model_feature *fe
 // Without a stored span, a tree's training range takes all the codes and any other's the middle
 // half.
 dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature) {
-  if (feature >= model->feature_count) return (dendra_span){0};
+  if (feature >= model->column_count) return (dendra_span){0};
   const model_feature *map = &model->features[feature];
   if (map->category_count) return (dendra_span){0, (double)map->category_count - 1};
   if (map->span.low <= map->span.high) return map->span;
