@@ -5,6 +5,7 @@
 #include <sys/param.h>
 #include <unistr.h>
 
+#include "model/front.h"
 #include "model/model.h"
 #include "support/error.h"
 
@@ -176,6 +177,7 @@ static dendra_status finish_neurons(dendra_model *model, uint32_t *last_reader, 
 
 dendra_status model_finish(dendra_model *model, dendra_error *err) {
   TRY(check_model_names(model, err));
+  TRY(front_check(model, err));
   for (size_t f = 0; f < model->feature_count; f++) TRY(finish_feature(&model->features[f], err));
   for (size_t slot = 0; slot < model->sequence_length; slot++)
     if (model->sequence[slot] >= model->feature_count)

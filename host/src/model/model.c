@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "model/front.h"
 #include "support/error.h"
 #include "support/grow.h"
 
@@ -116,6 +117,7 @@ void dendra_model_free(dendra_model *model) {
   for (size_t f = 0; f < model->feature_count; f++) free_feature(&model->features[f]);
   for (size_t n = 0; n < model->neuron_count; n++) free(model->neurons[n].name);
   origin_release(&model->origin);
+  front_free(model->front);
   void *arrays[] = {model->method,        model->label,     model->features, model->neurons,
                     model->dendrites,     model->pairs,     model->nodes,    model->sequence,
                     model->class_neurons, model->input_used};
@@ -138,6 +140,11 @@ dendra_model_info dendra_model_get_info(const dendra_model *model) {
                             .pairs = model->pair_count,
                             .nodes = model->node_count,
                             .exact_scores = model_has_memberships(model)};
+  if (model->front) {
+    info.channels = model->front->channel_count;
+    info.window = model->front->window;
+    info.hop = model->front->hop;
+  }
   bool used[DENDRA_MAX_FEATURES];
   memset(used, 0, model->column_count);
   for (size_t f = 0; f < model->feature_count; f++)

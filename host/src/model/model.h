@@ -66,6 +66,7 @@ struct dendra_model {
   double softmax_scale;      // turns scores into logits
   bool linear_probabilities; // scores count votes, and softmax_scale turns them into shares
   table_origin origin;
+  struct model_front *front; // NULL unless the columns are made from windows of samples
 
   // A model of a number has two voting somas, and estimates offset + unit * (first - second score).
   dendra_output output;

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "format/json/front.h"
 #include "format/json/network.h"
 #include "format/json/origin.h"
 #include "format/typed/steps.h"
@@ -158,6 +159,7 @@ static dendra_status fill_model(const field *document, const parsed_network *par
   model->softmax_scale = field_number(field_member(document, "softmax_scale"), 1);
   model->linear_probabilities = field_flag(field_member(document, "linear_probabilities"));
   origin_parse(field_member(document, "table"), &model->origin);
+  front_parse(field_member(document, "front"), &model->front);
   parse_estimate(field_member(document, "estimate"), model);
 
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/json/front.h"
 #include "format/json/network.h"
 #include "format/json/origin.h"
 #include "model/model.h"
@@ -136,6 +137,14 @@ static void put_neuron(writer *to, const dendra_model *model, size_t n) {
   fputs("]}", to->out);
 }
 
+static void put_front(writer *to, const model_front *front) {
+  put(to, ",\n \"front\": {", front_json(front), JSON_EMBED);
+  fputs(", \"features\": [", to->out);
+  for (size_t f = 0; f < front->feature_count; f++)
+    put(to, f ? ",\n  " : "\n  ", front_feature_json(front, &front->features[f]), JSON_COMPACT);
+  fputs("]}", to->out);
+}
+
 static void put_model(writer *to, const dendra_model *model) {
   put(to, "{",
       json_pack("{si ss ss* sf sf so*}", "dendra", FORMAT_VERSION, "method", model->method, "label",
@@ -149,6 +158,7 @@ static void put_model(writer *to, const dendra_model *model) {
   json_t *origin = origin_json(&model->origin);
   if (!origin || json_object_size(origin)) put(to, ",\n \"table\": ", origin, JSON_COMPACT);
   else json_decref(origin);
+  if (model->front) put_front(to, model->front);
   fputs(",\n \"features\": [", to->out);
   for (size_t f = 0; f < model->feature_count; f++) put_feature(to, model, f);
   fputs("],\n \"neurons\": [", to->out);
