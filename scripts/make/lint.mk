@@ -5,7 +5,19 @@ C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp' -o -name 
 SHELL_FILES = .ci/run $(shell grep -rlE '^.!/.*\b(ba)?sh$$' scripts tests)
 FILES ?= $(C_FILES)
 
-LINTS += lint-format tidy lint-shell lint-python
+LINTS += lint-layers lint-runtime lint-format tidy lint-shell lint-python
+
+lint-layers:
+	@python3 scripts/check_layers.py
+
+# The runtime stands alone: as C99 and as C++, with the compiler's own headers and no library.
+FREESTANDING = -O2 -Wall -Wextra -Wpedantic -Werror -ffreestanding -nostdlib -nostdinc \
+  -isystem $(shell $(CC) -print-file-name=include)
+lint-runtime:
+	@mkdir -p $(BUILD)
+	@$(CC) -x c++ $(FREESTANDING) -fsyntax-only $(wildcard host/runtime/*.c)
+	@$(CC) -std=c99 $(FREESTANDING) -r $(wildcard host/runtime/*.c) -o $(BUILD)/runtime.o
+	@! nm --undefined-only $(BUILD)/runtime.o | grep .
 
 lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
