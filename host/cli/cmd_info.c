@@ -2,6 +2,7 @@
 #include <jansson.h>
 
 #include "cli.h"
+#include "importance.h"
 
 enum { LISTED_NAMES = 12 };
 
@@ -20,6 +21,13 @@ static void print_names(const char *title, const dendra_model *model, name_gette
   puts(count > LISTED_NAMES ? ", ..." : "");
 }
 
+static void print_importances(const dendra_model *model) {
+  importance_cursor at = {0};
+  for (size_t rank = 0; rank < LISTED_NAMES && importance_next(model, &at); rank++)
+    printf("%s  %5.1f%%   %s\n", rank ? "" : "importance\n", 100 * at.share,
+           cli_printable(dendra_model_feature_name(model, at.feature)).text);
+}
+
 static void print_board(const dendra_model *model, const char *board, const char *unit) {
   dendra_fit fit;
   dendra_error why;
@@ -35,11 +43,14 @@ static void print_text(const dendra_model *model, const dendra_model_info *info)
   if (info->label) printf("label      %s\n", cli_printable(info->label).text);
   print_names("features", model, dendra_model_feature_name, info->features);
   if (info->used_features < info->features) printf("  in use   %zu\n", info->used_features);
-  print_names("classes", model, dendra_model_class_name, info->classes);
+  if (info->output == DENDRA_OUTPUT_NUMBER) puts("predicts   a number");
+  else print_names("classes", model, dendra_model_class_name, info->classes);
   if (info->hidden_neurons) printf("hidden     %zu\n", info->hidden_neurons);
   if (tree) printf("nodes      %zu\n", info->nodes);
   else printf("dendrites  %zu\npairs      %zu\n", info->dendrites, info->pairs);
+  if (info->steps) printf("votes      %zu by step, %zu by margin\n", info->steps, info->margins);
   if (!info->exact_scores) puts("scores     only their sign is exact, so there are no memberships");
+  print_importances(model);
   puts("boards");
   for (size_t i = 0; dendra_board_name(i); i++)
     print_board(model, dendra_board_name(i), tree ? "nodes" : "pairs");
@@ -49,6 +60,13 @@ static json_t *names_json(const dendra_model *model, name_getter name) {
   json_t *names = json_array();
   for (size_t i = 0; name(model, i); i++) json_array_append_new(names, json_string(name(model, i)));
   return names;
+}
+
+static json_t *importances_json(const dendra_model *model, size_t features) {
+  json_t *shares = json_array();
+  for (size_t f = 0; f < features; f++)
+    json_array_append_new(shares, json_real(dendra_model_importance(model, f)));
+  return shares;
 }
 
 static json_t *board_json(const dendra_model *model, const char *board) {
@@ -64,20 +82,24 @@ static json_t *info_json(const dendra_model *model, const dendra_model_info *inf
   json_t *boards = json_object();
   for (size_t i = 0; dendra_board_name(i); i++)
     json_object_set_new(boards, dendra_board_name(i), board_json(model, dendra_board_name(i)));
-  return json_pack("{ss ss ss? sI sI sI sI sI sI sI sb so so so}",                  //
-                   "method", info->method,                                          //
-                   "engine", info->engine == DENDRA_ENGINE_TREE ? "tree" : "array", //
-                   "label", info->label,                                            //
-                   "features", (json_int_t)info->features,                          //
-                   "used_features", (json_int_t)info->used_features,                //
-                   "classes", (json_int_t)info->classes,                            //
-                   "hidden_neurons", (json_int_t)info->hidden_neurons,              //
-                   "dendrites", (json_int_t)info->dendrites,                        //
-                   "pairs", (json_int_t)info->pairs,                                //
-                   "nodes", (json_int_t)info->nodes,                                //
-                   "exact_scores", info->exact_scores,                              //
-                   "feature_names", names_json(model, dendra_model_feature_name),   //
-                   "class_names", names_json(model, dendra_model_class_name),       //
+  return json_pack("{ss ss ss? sI sI sI sI sI sI sI sI sI ss sb so so so so}",          //
+                   "method", info->method,                                              //
+                   "engine", info->engine == DENDRA_ENGINE_TREE ? "tree" : "array",     //
+                   "label", info->label,                                                //
+                   "features", (json_int_t)info->features,                              //
+                   "used_features", (json_int_t)info->used_features,                    //
+                   "classes", (json_int_t)info->classes,                                //
+                   "hidden_neurons", (json_int_t)info->hidden_neurons,                  //
+                   "dendrites", (json_int_t)info->dendrites,                            //
+                   "pairs", (json_int_t)info->pairs,                                    //
+                   "nodes", (json_int_t)info->nodes,                                    //
+                   "step_votes", (json_int_t)info->steps,                               //
+                   "margins", (json_int_t)info->margins,                                //
+                   "output", info->output == DENDRA_OUTPUT_NUMBER ? "number" : "class", //
+                   "exact_scores", info->exact_scores,                                  //
+                   "feature_names", names_json(model, dendra_model_feature_name),       //
+                   "class_names", names_json(model, dendra_model_class_name),           //
+                   "importances", importances_json(model, info->features),              //
                    "boards", boards);
 }
 

@@ -1,6 +1,7 @@
 """dendra plot. The SVG's own shapes say what was drawn, and where."""
 
 import json
+import random
 import re
 import struct
 from xml.etree import ElementTree
@@ -111,6 +112,25 @@ def test_a_slice_shows_the_boxes_that_it_meets(shapes, tmp_path):
     assert boxes("--no-boxes") == [0, 0]
 
 
+def test_a_near_copy_is_no_second_axis(dendra, shapes, tmp_path):
+    rng = random.Random(1)
+    table, model = tmp_path / "table.csv", tmp_path / "model.json"
+    rows = []
+    for i in range(90):
+        size, hue = rng.gauss(9 * (i % 3 == 0), 1), rng.gauss(4 * (i % 3 == 1), 1)
+        rows.append(f"{size:.2f},{size + rng.gauss(0, 0.1):.2f},{hue:.2f},{'abc'[i % 3]}\n")
+    table.write_text("length,span,hue,kind\n" + "".join(rows))
+    dendra("train", table, "-o", model, "--method", "merging")
+    assert shapes(model, table) == shapes(model, table, "--y", "hue")
+
+
+def test_a_report_has_a_square_for_each_answer_given(dendra, shapes, data):
+    table = "x,class\n3,M\n4,M\n9,M\n9,other\n"
+    drawn = shapes(data / "cases/interval.json", "-", "--report", input=table)
+    squares = [extent(s) for s in drawn if s.get("fill") in (BLUE, ORANGE) and extent(s)[3] < 410]
+    assert squares == [(82, 64, 252, 234), (252, 64, 422, 234), (252, 234, 422, 404)]
+
+
 @pytest.mark.parametrize(
     ("name", "options", "status", "message"),
     [
@@ -118,6 +138,7 @@ def test_a_slice_shows_the_boxes_that_it_meets(shapes, tmp_path):
         ("plot.png", ["--x", "z"], 2, "no feature 'z'"),
         ("plot.png", ["--class", "z"], 2, "no class 'z'"),
         ("plot.png", ["--at", "x1"], 2, "NAME=VALUE"),
+        ("plot.png", ["--report"], 2, "needs a table"),
         ("plot.png", ["absent.csv"], 1, "absent.csv"),
     ],
 )

@@ -7,9 +7,11 @@
 enum { MOST_LANES = 8, BAR_HEIGHT = 7, POINT_RADIUS = 3 };
 static const double LANE_HEIGHT = 0.11, BORDER = 0.12, CURVE_WIDTH = 2, BAR_WIDTH = 1.3;
 
-view_axis curve_range(const scene *view) {
+view_axis curve_range(const scene *view, const surface *answers) {
+  if (scene_estimates(view)) return axis_around(answers->estimates);
   size_t lanes = scene_count_boxes(view);
-  return (view_axis){.low = -BORDER - LANE_HEIGHT * (double)MIN(lanes, MOST_LANES),
+  return (view_axis){.feature = NO_FEATURE,
+                     .low = -BORDER - LANE_HEIGHT * (double)MIN(lanes, MOST_LANES),
                      .high = 1 + BORDER};
 }
 
@@ -60,7 +62,29 @@ static void draw_lanes(const canvas *self) {
   }
 }
 
+static void draw_estimate(const canvas *self) {
+  const surface *answers = self->answers;
+  const point_set *points = &self->view->points;
+  for (size_t p = 0; p < points->count; p++)
+    if (isfinite(points->values[p]) && isfinite(points->items[p].target))
+      draw_marker(self->cr, to_x(self, points->values[p]), to_y(self, points->items[p].target),
+                  NO_CLASS, marker_radius(points));
+  for (size_t column = 0; column < answers->x.count; column++) {
+    const cell *each = surface_cell(answers, column, 0);
+    if (!each->answer.accepted) cairo_new_sub_path(self->cr);
+    for (size_t end = 0; each->answer.accepted && end < 2; end++)
+      cairo_line_to(self->cr, to_x(self, answers->x.edges[column + end]),
+                    to_y(self, each->estimate));
+  }
+  set_colour(self->cr, class_colour(0), 1);
+  stroke_box(self->cr, false, CURVE_WIDTH);
+}
+
 void draw_curve(const canvas *self) {
+  if (scene_estimates(self->view)) {
+    draw_estimate(self);
+    return;
+  }
   const surface *answers = self->answers;
   const point_set *points = &self->view->points;
   for (size_t c = 0; c < self->view->info.classes; c++) draw_bands(self, c);
@@ -74,6 +98,6 @@ void draw_curve(const canvas *self) {
   }
   for (size_t p = 0; p < points->count; p++)
     if (isfinite(points->values[p]))
-      draw_marker(self->cr, to_x(self, points->values[p]), to_y(self, 0), points->classes[p],
-                  POINT_RADIUS);
+      draw_marker(self->cr, to_x(self, points->values[p]), to_y(self, 0),
+                  points->items[p].class_index, POINT_RADIUS);
 }

@@ -34,8 +34,9 @@ static const char *value_text(const scene *view, size_t feature, double value, d
 }
 
 // One, two or five times a power of ten.
-static double tick_step(const scene *view, const view_axis *axis) {
-  double least = (axis->high - axis->low) / TICKS, power = pow(10, floor(log10(least)));
+static double tick_step(const scene *view, const view_axis *axis, double length) {
+  double least = (axis->high - axis->low) / fmin(TICKS, length / (2 * LINE_HEIGHT)),
+         power = pow(10, floor(log10(least)));
   double step = power * (least <= power ? 1 : least <= 2 * power ? 2 : least <= 5 * power ? 5 : 10);
   return dendra_model_category_name(view->model, axis->feature, 0) ? fmax(step, 1) : step;
 }
@@ -51,8 +52,14 @@ static void draw_tick(const canvas *self, bool upright, double value, const char
   else draw_text(cr, x, y + LINE_HEIGHT, ALIGN_CENTRE, LABEL_ROOM, label);
 }
 
+// A response lies from 0 to 1, and the room below it holds dendrites.
 static void draw_ticks(const canvas *self, const view_axis *axis, bool upright) {
-  double step = tick_step(self->view, axis), first = ceil(axis->low / step);
+  bool is_response = upright && self->view->is_curve && !scene_estimates(self->view);
+  double step = is_response
+                    ? 0.5
+                    : tick_step(self->view, axis,
+                                upright ? self->bottom - self->top : self->right - self->left);
+  double first = is_response ? 0 : ceil(axis->low / step);
   for (int i = 0; i <= TICKS && (first + i) * step <= axis->high; i++) {
     number_text room;
     double value = (first + i) * step;
@@ -60,21 +67,25 @@ static void draw_ticks(const canvas *self, const view_axis *axis, bool upright) 
   }
 }
 
-static void draw_axis_names(const canvas *self) {
-  const scene *view = self->view;
-  cairo_t *cr = self->cr;
-  draw_text(cr, (self->left + self->right) / 2, self->bottom + 2 * LINE_HEIGHT + TICK_LENGTH,
-            ALIGN_CENTRE, self->right - self->left,
-            dendra_model_feature_name(view->model, view->x.feature));
-  const char *response = !view->network            ? "probability"
-                         : view->info.exact_scores ? "membership"
-                                                   : "output";
-  cairo_save(cr);
-  cairo_translate(cr, LINE_HEIGHT, (self->top + self->bottom) / 2);
-  cairo_rotate(cr, -M_PI / 2);
-  draw_text(cr, 0, 0, ALIGN_CENTRE, self->bottom - self->top,
-            view->is_curve ? response : dendra_model_feature_name(view->model, view->y.feature));
-  cairo_restore(cr);
+void draw_border(const canvas *self) {
+  set_colour(self->cr, FAINT_INK, 1);
+  cairo_set_line_width(self->cr, 1);
+  cairo_rectangle(self->cr, self->left, self->top, self->right - self->left,
+                  self->bottom - self->top);
+  cairo_stroke(self->cr);
+}
+
+void draw_axes(const canvas *self, const char *x_name, const char *y_name) {
+  draw_border(self);
+  if (x_name) draw_ticks(self, &self->x, false);
+  draw_ticks(self, &self->y, true);
+  set_colour(self->cr, INK, 1);
+  if (x_name)
+    draw_text(self->cr, (self->left + self->right) / 2,
+              self->bottom + 2 * LINE_HEIGHT + TICK_LENGTH, ALIGN_CENTRE, self->right - self->left,
+              x_name);
+  draw_upright_text(self->cr, LINE_HEIGHT, (self->top + self->bottom) / 2, ALIGN_CENTRE,
+                    self->bottom - self->top, y_name);
 }
 
 static void draw_slice_note(const canvas *self) {
@@ -96,35 +107,31 @@ static void draw_slice_note(const canvas *self) {
             PAGE_WIDTH - self->left - LINE_HEIGHT, note);
 }
 
-static void draw_title(const canvas *self) {
-  const dendra_model_info *info = &self->view->info;
+void draw_title(cairo_t *cr, const scene *view) {
   char summary[CLI_NAME_BYTES];
-  size_t parts = self->view->network ? info->dendrites : info->nodes;
-  snprintf(summary, sizeof summary, "%s: %zu %s%s", info->method, parts,
-           self->view->network ? "dendrite" : "node", parts == 1 ? "" : "s");
-  cairo_set_font_size(self->cr, TITLE_SIZE);
-  draw_text(self->cr, self->left, TITLE_SIZE + TICK_LENGTH, ALIGN_LEFT,
-            PAGE_WIDTH - self->left - LINE_HEIGHT, self->view->title ? self->view->title : summary);
+  size_t parts = view->network ? view->info.dendrites : view->info.nodes;
+  snprintf(summary, sizeof summary, "%s: %zu %s%s", view->info.method, parts,
+           view->network ? "dendrite" : "node", parts == 1 ? "" : "s");
+  cairo_save(cr);
+  set_colour(cr, INK, 1);
+  cairo_set_font_size(cr, TITLE_SIZE);
+  draw_text(cr, LEFT_MARGIN, TITLE_SIZE + TICK_LENGTH, ALIGN_LEFT,
+            PAGE_WIDTH - LEFT_MARGIN - LINE_HEIGHT, view->title ? view->title : summary);
+  cairo_restore(cr);
+}
+
+static const char *response_name(const scene *view) {
+  if (scene_estimates(view)) return view->info.label ? view->info.label : "estimate";
+  return !view->network ? "probability" : view->info.exact_scores ? "membership" : "output";
 }
 
 void draw_frame(const canvas *self) {
-  cairo_t *cr = self->cr;
-  cairo_save(cr);
-  set_colour(cr, FAINT_INK, 1);
-  cairo_set_line_width(cr, 1);
-  cairo_rectangle(cr, self->left, self->top, self->right - self->left, self->bottom - self->top);
-  cairo_stroke(cr);
-  draw_ticks(self, &self->view->x, false);
-  if (self->view->is_curve) {
-    draw_tick(self, true, 0, "0");
-    draw_tick(self, true, 0.5, "0.5");
-    draw_tick(self, true, 1, "1");
-  } else {
-    draw_ticks(self, &self->y, true);
-  }
-  set_colour(cr, INK, 1);
-  draw_axis_names(self);
-  draw_title(self);
-  if (self->view->info.features > 2) draw_slice_note(self);
-  cairo_restore(cr);
+  const scene *view = self->view;
+  cairo_save(self->cr);
+  draw_axes(self, dendra_model_feature_name(view->model, view->x.feature),
+            view->is_curve ? response_name(view)
+                           : dendra_model_feature_name(view->model, view->y.feature));
+  draw_title(self->cr, view);
+  if (view->info.features > 2) draw_slice_note(self);
+  cairo_restore(self->cr);
 }

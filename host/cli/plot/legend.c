@@ -60,9 +60,22 @@ static void add_boxes(legend *self, const scene *view) {
   if (hidden) add_outline(self, class_colour(NO_CLASS), 1, false, "hidden");
 }
 
+static void add_levels(legend *self, dendra_span span) {
+  enum { STEPS = 6 };
+  for (int step = STEPS; span.low <= span.high && step >= 0; step--) {
+    char text[CLI_NAME_BYTES];
+    snprintf(text, sizeof text, "%.4g", span.low + (span.high - span.low) * step / STEPS);
+    trace_swatch(self);
+    set_colour(self->cr, level_colour((double)step / STEPS), 1);
+    cairo_fill(self->cr);
+    name_swatch(self, text);
+  }
+}
+
 static void add_points(legend *self, const point_set *points) {
   bool unknown = false;
-  for (size_t p = 0; p < points->count; p++) unknown |= points->classes[p] == NO_CLASS;
+  for (size_t p = 0; p < points->count; p++)
+    unknown |= points->items[p].class_index == NO_CLASS && isnan(points->items[p].target);
   if (unknown) {
     draw_marker(self->cr, self->x + SWATCH_WIDTH / 2.0, self->y, NO_CLASS, MARKER_RADIUS);
     name_swatch(self, "no class");
@@ -76,7 +89,7 @@ static void add_points(legend *self, const point_set *points) {
 
 void draw_legend(const canvas *self) {
   const scene *view = self->view;
-  size_t classes = view->info.classes;
+  size_t classes = scene_estimates(view) ? 0 : view->info.classes;
   double height = self->bottom - self->top, even = height / (double)(classes + OTHER_ENTRIES);
   legend key = {self->cr, self->right + GAP, self->top + SWATCH_HEIGHT / 2.0,
                 fmin(fmax(even, SHORTEST_ENTRY), TALLEST_ENTRY)};
@@ -87,8 +100,11 @@ void draw_legend(const canvas *self) {
     snprintf(more, sizeof more, "and %zu more", classes - shown);
     add_entry(&key, 0, FAINT_INK, more);
   }
-  if (view->network && view->only_class == NO_CLASS)
-    add_outline(&key, FAINT_INK, REGION_OPACITY, false, "rejected");
+  if (scene_estimates(view) && !view->is_curve) {
+    add_entry(&key, 0, INK, view->info.label ? view->info.label : "estimate");
+    add_levels(&key, self->answers->estimates);
+  }
+  if (view->only_class == NO_CLASS) add_outline(&key, FAINT_INK, REGION_OPACITY, false, "rejected");
   key.y += key.spacing / 2;
   add_boxes(&key, view);
   add_points(&key, &view->points);

@@ -5,11 +5,11 @@
 
 enum {
   SHADES = 12,
-  CROWDED_BOXES = 80,  // past these, strokes fade
-  CROWDED_VOTERS = 12, // sooner under a vote, whose boxes are large and overlap
-  CROWDED_POINTS = 300 // past these, markers shrink
+  LEVELS = 16,        // of an estimate
+  CROWDED_BOXES = 80, // past these, strokes fade
+  CROWDED_VOTERS = 12 // sooner under a vote, whose boxes are large and overlap
 };
-static const double BOX_WIDTH = 1.3, POINT_RADIUS = 3.8, DEEPEST_SHADE = 0.42;
+static const double BOX_WIDTH = 1.3, DEEPEST_SHADE = 0.42;
 
 // The rows of cells in which a class is nearest anywhere.
 typedef struct {
@@ -30,6 +30,15 @@ static void trace_region(const canvas *self, size_t class_index, row_range rows,
       double left = to_x(self, answers->x.edges[first]), right = to_x(self, answers->x.edges[end]);
       cairo_rectangle(self->cr, left, top, right - left, bottom - top);
     }
+  }
+}
+
+// Each level is painted over the lower ones, so that no seam shows between them.
+static void draw_levels(const canvas *self) {
+  for (int level = 0; level < LEVELS; level++) {
+    trace_region(self, 0, (row_range){0, self->answers->y.count}, (double)level / LEVELS);
+    set_colour(self->cr, level_colour((level + 0.5) / LEVELS), 1);
+    cairo_fill(self->cr);
   }
 }
 
@@ -67,15 +76,24 @@ static void draw_boxes(const canvas *self) {
   }
 }
 
+static void draw_target(const canvas *self, double x, double y, double target, double radius) {
+  cairo_arc(self->cr, x, y, radius, 0, 2 * M_PI);
+  set_colour(self->cr, level_colour(span_share(self->answers->estimates, target)), 1);
+  cairo_fill_preserve(self->cr);
+  set_colour(self->cr, INK, 1);
+  stroke_box(self->cr, false, radius / 8);
+}
+
 static void draw_points(const canvas *self) {
   const scene *view = self->view;
-  double radius =
-      POINT_RADIUS * fmin(1, pow(CROWDED_POINTS / (double)(view->points.count + 1), 0.25));
+  double radius = marker_radius(&view->points);
   for (size_t p = 0; p < view->points.count; p++) {
-    const double *row = view->points.values + p * view->info.features;
-    double x = row[view->x.feature], y = row[view->y.feature];
-    if (isfinite(x) && isfinite(y))
-      draw_marker(self->cr, to_x(self, x), to_y(self, y), view->points.classes[p], radius);
+    const point *each = &view->points.items[p];
+    double x = point_value(view, p, view->x.feature), y = point_value(view, p, view->y.feature);
+    if (!isfinite(x) || !isfinite(y)) continue;
+    if (isnan(each->target))
+      draw_marker(self->cr, to_x(self, x), to_y(self, y), each->class_index, radius);
+    else draw_target(self, to_x(self, x), to_y(self, y), each->target, radius);
   }
 }
 
@@ -94,7 +112,8 @@ static void draw_isolated_cells(const canvas *self) {
 }
 
 void draw_map(const canvas *self) {
-  draw_regions(self);
+  if (scene_estimates(self->view)) draw_levels(self);
+  else draw_regions(self);
   draw_boxes(self);
   draw_isolated_cells(self);
   draw_points(self);

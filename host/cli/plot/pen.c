@@ -16,7 +16,7 @@ static double to_page(const view_axis *axis, double value, double from, double t
 }
 
 double to_x(const canvas *self, double value) {
-  return to_page(&self->view->x, value, self->left, self->right);
+  return to_page(&self->x, value, self->left, self->right);
 }
 
 double to_y(const canvas *self, double value) {
@@ -34,6 +34,16 @@ colour class_colour(size_t class_index) {
   double hue = GOLDEN_ANGLE * (double)class_index, level = class_index % 2 ? 0.38 : 0.52;
   return (colour){level + SWING * cos(hue), level + SWING * cos(hue - THIRD),
                   level + SWING * cos(hue + THIRD)};
+}
+
+colour level_colour(double share) {
+  static const colour pale = {0.99, 0.93, 0.60}, middle = {0.25, 0.68, 0.70},
+                      deep = {0.10, 0.18, 0.48};
+  colour from = share < 0.5 ? pale : middle, to = share < 0.5 ? middle : deep;
+  double part = share < 0.5 ? 2 * share : 2 * share - 1;
+  return (colour){from.red + part * (to.red - from.red),
+                  from.green + part * (to.green - from.green),
+                  from.blue + part * (to.blue - from.blue)};
 }
 
 void set_colour(cairo_t *cr, colour paint, double opacity) {
@@ -69,6 +79,11 @@ void draw_marker(cairo_t *cr, double x, double y, size_t class_index, double rad
   cairo_stroke(cr);
 }
 
+double marker_radius(const point_set *points) {
+  static const double RADIUS = 3.8, CROWD = 300;
+  return RADIUS * fmin(1, pow(CROWD / (double)(points->count + 1), 0.25));
+}
+
 void draw_isolated(cairo_t *cr, double x0, double y0, double x1, double y1, size_t class_index) {
   cairo_save(cr);
   set_colour(cr, class_colour(class_index), 1);
@@ -96,4 +111,13 @@ void draw_text(cairo_t *cr, double x, double y, double align, double room, const
   cairo_move_to(cr, x - align * extents.x_advance, y + (font.ascent - font.descent) / 2);
   cairo_show_text(cr, shown);
   cairo_new_path(cr);
+}
+
+void draw_upright_text(cairo_t *cr, double x, double y, double align, double room,
+                       const char *text) {
+  cairo_save(cr);
+  cairo_translate(cr, x, y);
+  cairo_rotate(cr, -M_PI / 2);
+  draw_text(cr, 0, 0, align, room, text);
+  cairo_restore(cr);
 }

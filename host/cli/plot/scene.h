@@ -1,18 +1,30 @@
 // What a picture shows: a model, a sample of rows, and a slice through the features.
 #pragma once
 
-#include "dendra.h"
+#include <math.h>
+
+#include "../tally.h"
 
 #define NO_CLASS SIZE_MAX
+#define NO_FEATURE SIZE_MAX
 
 typedef struct {
-  double *values;  // a row for each point
-  size_t *classes; // NO_CLASS where the label is absent or unknown
+  size_t class_index; // NO_CLASS where the label is absent or unknown
+  double target;      // NaN where there is none
+  dendra_answer answer;
+  double estimate;
+} point;
+
+typedef struct {
+  double *values; // a row for each point
+  point *items;
   size_t count, rows_read;
+  dendra_span targets;
+  tally counts; // of all the rows read, for a report
 } point_set;
 
 typedef struct {
-  size_t feature;
+  size_t feature; // or NO_FEATURE, for plain numbers
   double low, high;
 } view_axis;
 
@@ -26,6 +38,7 @@ typedef struct {
   const dendra_model *model;
   dendra_model_info info;
   dendra_network *network; // NULL for trees
+  dendra_device *device;   // holds the model
   point_set points;
 
   view_axis x, y;
@@ -33,7 +46,7 @@ typedef struct {
   double *slice;     // by feature: where it is held, if it is on no axis
   size_t only_class; // whose region and boxes are drawn, or NO_CLASS for all
   const char *title;
-  bool with_boxes, shaded;
+  bool with_boxes, shaded, is_report;
 } scene;
 
 // points.c: keeps a fair sample of a table of any length.
@@ -41,8 +54,14 @@ dendra_status points_read(scene *self, const char *path, const char *label, dend
 void points_free(point_set *points);
 size_t scene_class_named(const scene *self, const char *name);
 
+// axes.c: the best feature to set beside the one taken, which may be NO_FEATURE.
+dendra_status axes_best_feature(const scene *self, const bool *held, size_t taken, size_t *best,
+                                dendra_error *err);
+
 // view.c: picks the axes, their ranges and the slice. Bad names end the program as bad usage.
 dendra_status view_choose(scene *self, const view_request *request, dendra_error *err);
+// An axis of plain numbers, a little wider than the span.
+view_axis axis_around(dendra_span span);
 int compare_doubles(const void *left, const void *right);
 
 // boxes.c: a dendrite's box where the slice meets it.
@@ -62,4 +81,23 @@ size_t scene_count_boxes(const scene *self);
 
 static inline bool scene_shows(const scene *self, size_t feature) {
   return feature == self->x.feature || (!self->is_curve && feature == self->y.feature);
+}
+
+static inline bool scene_estimates(const scene *self) {
+  return self->info.output == DENDRA_OUTPUT_NUMBER;
+}
+
+static inline double point_value(const scene *self, size_t index, size_t feature) {
+  return self->points.values[index * self->info.features + feature];
+}
+
+#define EMPTY_SPAN ((dendra_span){INFINITY, -INFINITY})
+
+static inline void span_include(dendra_span *span, double value) {
+  if (isfinite(value)) *span = (dendra_span){fmin(span->low, value), fmax(span->high, value)};
+}
+
+// Where a value lies, from 0 to 1.
+static inline double span_share(dendra_span span, double value) {
+  return span.low < span.high ? fmin(fmax((value - span.low) / (span.high - span.low), 0), 1) : 0.5;
 }

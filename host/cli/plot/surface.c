@@ -50,25 +50,29 @@ static void keep_distinct(sample_list *samples) {
   samples->count = kept;
 }
 
+// Begins a strip wherever the codes change. A column that is cut twice can have too many codes, and
+// then strips have a least width.
 static dendra_status strip_samples(const scene *view, const view_axis *axis,
-                                   const sample_list *samples, strip_set *out, dendra_error *err) {
-  size_t features = view->info.features;
-  uint8_t *codes = malloc((samples->count + 1) * features);
-  if (!codes) return fail_memory(err);
-  // With no column stride, every feature of a row reads the same sample.
-  dendra_rows rows = {samples->values, DENDRA_DOUBLES, samples->count, features, sizeof(double), 0};
-  dendra_status status = dendra_encode(view->model, &rows, codes, err);
-  for (size_t i = 0; status == DENDRA_OK && i < samples->count; i++) {
-    uint8_t code = codes[i * features + axis->feature];
-    if (out->count && code == out->codes[out->count - 1]) continue;
-    out->edges[out->count] = samples->values[i];
-    out->codes[out->count++] = code;
+                                   const sample_list *samples, double least_width, strip_set *out,
+                                   dendra_error *err) {
+  uint8_t codes[2][DENDRA_MAX_FEATURES];
+  dendra_rows row = {view->slice, DENDRA_DOUBLES, 1, view->info.features, 0, 0};
+  out->count = 0;
+  for (size_t i = 0; i < samples->count; i++) {
+    view->slice[axis->feature] = samples->values[i];
+    TRY(dendra_encode(view->model, &row, codes[out->count % 2], err));
+    if (out->count && (memcmp(codes[0], codes[1], view->info.codes) == 0 ||
+                       samples->values[i] - out->edges[out->count - 1] < least_width))
+      continue;
+    if (out->count == MOST_STRIPS)
+      return strip_samples(view, axis, samples, (axis->high - axis->low) / (MOST_STRIPS - 2), out,
+                           err);
+    out->edges[out->count++] = samples->values[i];
   }
-  free(codes);
   out->edges[out->count] = axis->high;
   for (size_t i = 0; i < out->count; i++)
     out->single[i] = nextafter(out->edges[i], INFINITY) == out->edges[i + 1];
-  return status;
+  return DENDRA_OK;
 }
 
 static dendra_status find_strips(const scene *view, const view_axis *axis, strip_set *out,
@@ -77,7 +81,7 @@ static dendra_status find_strips(const scene *view, const view_axis *axis, strip
   dendra_status status = gather_samples(view, axis, &samples) ? DENDRA_OK : fail_memory(err);
   if (status == DENDRA_OK && samples.count) {
     keep_distinct(&samples);
-    status = strip_samples(view, axis, &samples, out, err);
+    status = strip_samples(view, axis, &samples, 0, out, err);
   }
   free(samples.values);
   return status;
@@ -86,8 +90,7 @@ static dendra_status find_strips(const scene *view, const view_axis *axis, strip
 // One row of cells on its way through the model.
 typedef struct {
   const scene *view;
-  dendra_device *device;
-  uint8_t *codes;
+  double *values;
   int32_t *scores;
   double *memberships;
   dendra_answer answers[MOST_STRIPS];
@@ -110,63 +113,70 @@ static cell make_cell(const scanner *self, size_t column) {
   bool alone = view->only_class != NO_CLASS;
   dendra_answer answer =
       alone ? answer_alone(self, column, view->only_class) : self->answers[column];
-  if (!view->shaded) return (cell){answer, answer.accepted};
+  cell made = {.answer = answer, .strength = answer.accepted};
+  dendra_estimates(view->model, &answer, 1, &made.estimate);
+  if (!view->shaded) return made;
   double membership = self->memberships[column * view->info.classes + answer.nearest];
-  if (view->network) return (cell){answer, answer.accepted ? 1 : FUZZY_STRENGTH * membership};
   double chance = alone || view->info.classes == 1 ? 0 : 1.0 / (double)view->info.classes;
-  return (cell){answer, (membership - chance) / (1 - chance)};
+  if (!view->network) made.strength *= (membership - chance) / (1 - chance);
+  else if (!answer.accepted) made.strength = FUZZY_STRENGTH * membership;
+  return made;
+}
+
+static bool has_membership_curve(const scene *view) {
+  return view->is_curve && view->info.exact_scores && !scene_estimates(view);
 }
 
 static dendra_status scan_row(scanner *self, surface *out, size_t row, dendra_error *err) {
   const scene *view = self->view;
   size_t features = view->info.features, count = out->x.count;
   for (size_t column = 0; !view->is_curve && column < count; column++)
-    self->codes[column * features + view->y.feature] = out->y.codes[row];
-  dendra_rows rows = {self->codes, DENDRA_CODES, count, features, 0, 0};
-  TRY(dendra_classify(self->device, &rows, self->answers, self->scores, err));
-  if (view->shaded || (view->is_curve && view->info.exact_scores))
+    self->values[column * features + view->y.feature] = out->y.edges[row];
+  dendra_rows rows = {self->values, DENDRA_DOUBLES, count, features, 0, 0};
+  TRY(dendra_classify(view->device, &rows, self->answers, self->scores, err));
+  if (view->shaded || (has_membership_curve(view)))
     TRY(dendra_memberships(view->model, self->answers, self->scores, count, self->memberships,
                            err));
-  for (size_t column = 0; column < count; column++)
-    out->cells[row * count + column] = make_cell(self, column);
+  for (size_t column = 0; column < count; column++) {
+    cell made = out->cells[row * count + column] = make_cell(self, column);
+    if (made.answer.accepted) span_include(&out->estimates, made.estimate);
+  }
   return DENDRA_OK;
 }
 
 static dendra_status scan(scanner *self, surface *out, dendra_error *err) {
   const scene *view = self->view;
   size_t features = view->info.features;
-  self->codes = malloc(MOST_STRIPS * features);
+  self->values = malloc(MOST_STRIPS * features * sizeof *self->values);
   self->scores = malloc(MOST_STRIPS * view->info.classes * sizeof *self->scores);
   self->memberships = malloc(MOST_STRIPS * view->info.classes * sizeof *self->memberships);
   out->cells = malloc(sizeof *out->cells * MOST_STRIPS * MOST_STRIPS);
-  if (!self->codes || !self->scores || !self->memberships || !out->cells) return fail_memory(err);
+  if (!self->values || !self->scores || !self->memberships || !out->cells) return fail_memory(err);
 
-  dendra_rows slice = {view->slice, DENDRA_DOUBLES, 1, features, 0, 0};
-  TRY(dendra_encode(view->model, &slice, self->codes, err));
   for (size_t column = 0; column < out->x.count; column++) {
-    memmove(self->codes + column * features, self->codes, features);
-    self->codes[column * features + view->x.feature] = out->x.codes[column];
+    view->slice[view->x.feature] = out->x.edges[column];
+    memcpy(self->values + column * features, view->slice, features * sizeof *self->values);
   }
-  TRY(dendra_device_open("cpu", NULL, &self->device, err));
-  TRY(dendra_device_load(self->device, view->model, err));
   dendra_monitor monitor = cli_monitor(NULL);
   for (size_t row = 0; row < out->y.count; row++) {
     TRY(monitor_progress(&monitor, 0, err));
     TRY(scan_row(self, out, row, err));
   }
+  for (cell *each = out->cells;
+       scene_estimates(view) && each < out->cells + out->x.count * out->y.count; each++)
+    each->strength = each->answer.accepted ? span_share(out->estimates, each->estimate) : -1;
   return DENDRA_OK;
 }
 
 dendra_status surface_compute(const scene *view, surface *out, dendra_error *err) {
-  *out = (surface){.y.count = view->is_curve};
+  *out = (surface){.y.count = view->is_curve, .estimates = view->points.targets};
   TRY(find_strips(view, &view->x, &out->x, err));
   if (!view->is_curve) TRY(find_strips(view, &view->y, &out->y, err));
   scanner self = {.view = view};
   dendra_status status = scan(&self, out, err);
-  dendra_device_close(self.device);
-  free(self.codes);
+  free(self.values);
   free(self.scores);
-  if (view->is_curve && view->info.exact_scores) out->memberships = self.memberships;
+  if (has_membership_curve(view)) out->memberships = self.memberships;
   else free(self.memberships);
   return status;
 }

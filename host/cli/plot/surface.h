@@ -6,23 +6,24 @@
 
 enum { MOST_STRIPS = 256 };
 
-// The stretches of an axis that have one code each.
+// The stretches of an axis that have one code each, and begin at their edges.
 typedef struct {
   size_t count;
   double edges[MOST_STRIPS + 1];
-  uint8_t codes[MOST_STRIPS];
   bool single[MOST_STRIPS]; // it is one value alone, as a typed model's faces are
 } strip_set;
 
 typedef struct {
   dendra_answer answer;
-  double strength; // from 0 to 1: how deep the nearest class's colour is
+  double strength; // from 0 to 1: how deep its colour is; -1 for a rejected estimate
+  double estimate;
 } cell;
 
 typedef struct {
   strip_set x, y;
-  cell *cells;         // row by row
-  double *memberships; // of a curve: by cell and class; NULL if the model has none
+  cell *cells;           // row by row
+  double *memberships;   // of a curve: by cell and class; NULL if the model has none
+  dendra_span estimates; // of the accepted cells, and the points' targets
 } surface;
 
 dendra_status surface_compute(const scene *view, surface *out, dendra_error *err);

@@ -13,10 +13,6 @@ static const double OUTLYING_RANGES = 2;
 // Keeps the arithmetic of drawing finite and the ticks apart.
 static const double WIDEST = 1e300, NARROWEST = 1e-300, NARROWEST_SHARE = 1e-12;
 
-static double point_value(const scene *self, size_t point, size_t feature) {
-  return self->points.values[point * self->info.features + feature];
-}
-
 static size_t feature_named(const scene *self, const char *option, const char *name, size_t size) {
   for (size_t f = 0; f < self->info.features; f++) {
     const char *known = dendra_model_feature_name(self->model, f);
@@ -31,64 +27,25 @@ static size_t held_feature(const scene *self, const char *setting) {
   return feature_named(self, "--at", setting, (size_t)(equals - setting));
 }
 
-typedef struct {
-  double count, sum;
-} tally;
-
-// The share of a feature's variance that the points' classes account for.
-static double class_share(const scene *self, size_t feature, tally *classes) {
-  tally all = {0};
-  double squares = 0, between = 0;
-  memset(classes, 0, self->info.classes * sizeof *classes);
-  for (size_t p = 0; p < self->points.count; p++) {
-    double value = point_value(self, p, feature);
-    size_t c = self->points.classes[p];
-    if (!isfinite(value) || c == NO_CLASS) continue;
-    classes[c] = (tally){classes[c].count + 1, classes[c].sum + value};
-    all = (tally){all.count + 1, all.sum + value};
-    squares += value * value;
-  }
-  for (size_t c = 0; c < self->info.classes; c++)
-    if (classes[c].count > 0) between += classes[c].sum * classes[c].sum / classes[c].count;
-  double centre = all.sum * all.sum / all.count;
-  return squares > centre ? (between - centre) / (squares - centre) : 0;
-}
-
-static bool is_held(const scene *self, const view_request *request, size_t feature) {
-  for (const char *const *setting = request->at; setting && *setting; setting++)
-    if (held_feature(self, *setting) == feature) return true;
-  return false;
-}
-
-// Of the free features, the one that tells the points' classes apart best, or else the first.
-static size_t best_feature(const scene *self, const view_request *request, size_t taken,
-                           tally *classes) {
-  size_t best = taken == 0;
-  double best_share = -1;
-  for (size_t f = 0; f < self->info.features; f++) {
-    if (f == taken || is_held(self, request, f)) continue;
-    double share = class_share(self, f, classes);
-    if (!(share > best_share)) continue;
-    best = f;
-    best_share = share;
-  }
-  return best;
-}
-
 static dendra_status choose_features(scene *self, const view_request *request, dendra_error *err) {
-  size_t x = request->x ? feature_named(self, "--x", request->x, strlen(request->x)) : SIZE_MAX;
-  size_t y = request->y ? feature_named(self, "--y", request->y, strlen(request->y)) : SIZE_MAX;
+  size_t x = request->x ? feature_named(self, "--x", request->x, strlen(request->x)) : NO_FEATURE;
+  size_t y = request->y ? feature_named(self, "--y", request->y, strlen(request->y)) : NO_FEATURE;
   self->is_curve = self->info.features == 1;
   if (request->y && (x == y || self->is_curve)) cli_usage_error("--y needs a feature of its own");
-  tally *classes = calloc(self->info.classes, sizeof *classes);
-  if (!classes) return fail_memory(err);
-  if (!request->x) x = best_feature(self, request, y, classes);
-  if (!request->y) y = best_feature(self, request, x, classes);
-  free(classes);
+  bool held[DENDRA_MAX_FEATURES] = {0};
+  for (const char *const *setting = request->at; setting && *setting; setting++)
+    held[held_feature(self, *setting)] = true;
+  if (!request->x) TRY(axes_best_feature(self, held, y, &x, err));
+  if (!request->y) TRY(axes_best_feature(self, held, x, &y, err));
   bool swap = !request->x && !request->y && y < x;
   self->x.feature = swap ? y : x;
   self->y.feature = swap ? x : y;
   return DENDRA_OK;
+}
+
+static double border_of(dendra_span span, double share) {
+  bool narrow = span.high - span.low <= fmax(NARROWEST, NARROWEST_SHARE * fabs(span.low));
+  return narrow ? fmax(1, fabs(span.low) / 2) : (span.high - span.low) * share;
 }
 
 static void choose_range(const scene *self, view_axis *axis) {
@@ -104,11 +61,17 @@ static void choose_range(const scene *self, view_axis *axis) {
   low = fmin(fmax(low, -WIDEST), WIDEST);
   high = fmin(fmax(high, -WIDEST), WIDEST);
   bool trained_boxes = self->network && strcmp(self->info.method, "typed") != 0;
-  double border = (high - low) * (trained_boxes ? BORDER : TIGHT_BORDER);
+  double border = border_of((dendra_span){low, high}, trained_boxes ? BORDER : TIGHT_BORDER);
   if (dendra_model_category_name(self->model, axis->feature, 0)) border = 0.5;
-  if (high - low <= fmax(NARROWEST, NARROWEST_SHARE * fabs(low))) border = fmax(1, fabs(low) / 2);
   axis->low = low - border;
   axis->high = high + border;
+}
+
+view_axis axis_around(dendra_span span) {
+  if (span.low > span.high) span = (dendra_span){0, 0};
+  span = (dendra_span){fmax(span.low, -WIDEST), fmin(span.high, WIDEST)};
+  return (view_axis){NO_FEATURE, span.low - border_of(span, TIGHT_BORDER),
+                     span.high + border_of(span, TIGHT_BORDER)};
 }
 
 int compare_doubles(const void *left, const void *right) {
@@ -120,7 +83,8 @@ int compare_doubles(const void *left, const void *right) {
 static double median(const scene *self, size_t feature, double *room) {
   size_t count = 0;
   for (size_t p = 0; p < self->points.count; p++) {
-    bool wanted = self->only_class == NO_CLASS || self->only_class == self->points.classes[p];
+    bool wanted =
+        self->only_class == NO_CLASS || self->only_class == self->points.items[p].class_index;
     if (wanted && isfinite(point_value(self, p, feature)))
       room[count++] = point_value(self, p, feature);
   }
@@ -147,7 +111,7 @@ static dendra_status choose_slice(scene *self, dendra_error *err) {
   const dendra_neuron *first = self->network ? self->network->neurons : NULL;
   for (size_t b = 0; first && first->dendrite_count && b < first->dendrites->bound_count; b++) {
     const dendra_bound *bound = &first->dendrites->bounds[b];
-    if (isnan(self->slice[bound->input]))
+    if (bound->input < self->info.features && isnan(self->slice[bound->input]))
       self->slice[bound->input] = middle(self, bound->input, bound->lo, bound->hi);
   }
   for (size_t f = 0; f < self->info.features; f++)

@@ -1,17 +1,17 @@
 // dendra plot: a model's regions and boxes, with a table's points, as PNG or SVG.
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
-#include "cli.h"
-#include "plot/draw.h"
+#include "../cli.h"
+#include "draw.h"
 
 static const char *output, *label, *title;
 static view_request request;
-static int fuzzy, no_boxes;
+static int fuzzy, no_boxes, report;
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0, "the picture to write", "FILE.png|FILE.svg"},
+    {"report", 0, POPT_ARG_NONE, &report, 0,
+     "draw the confusion table, the importances and the scores", NULL},
     {"x", 0, POPT_ARG_STRING, &request.x, 0, "the feature across", "NAME"},
     {"y", 0, POPT_ARG_STRING, &request.y, 0, "the feature upward", "NAME"},
     {"at", 0, POPT_ARG_ARGV, &request.at, 0, "hold another feature here (default: its median)",
@@ -24,23 +24,27 @@ static struct poptOption options[] = {
     {"title", 0, POPT_ARG_STRING, &title, 0, "the picture's title", "TEXT"},
     POPT_TABLEEND};
 
-static bool output_ends_with(const char *extension) {
-  const char *dot = strrchr(output, '.');
-  return dot && strcasecmp(dot, extension) == 0;
-}
-
 static dendra_status plot(scene *view, const char *data_path, dendra_error *err) {
   bool tree = view->info.engine == DENDRA_ENGINE_TREE;
   view->shaded = fuzzy || tree;
+  if (scene_estimates(view) && (fuzzy || request.class_name))
+    cli_usage_error("this model predicts a number, so it has no classes for --fuzzy or --class");
+  TRY(dendra_device_open("cpu", NULL, &view->device, err));
+  TRY(dendra_device_load(view->device, view->model, err));
   if (!tree) TRY(dendra_model_describe(view->model, &view->network, err));
   if (data_path) TRY(points_read(view, data_path, label, err));
+  if (report) return picture_write(output, REPORT_HEIGHT, draw_report, view, err);
   TRY(view_choose(view, &request, err));
-  return picture_write(view, output, output_ends_with(".svg"), err);
+  return picture_write_slice(output, view, err);
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {
-  if (!output || !(output_ends_with(".png") || output_ends_with(".svg")))
+  bool svg;
+  if (!output || !picture_is_named(output, &svg))
     cli_usage_error("give -o FILE.png or -o FILE.svg");
+  if (report && !operands[1]) cli_usage_error("--report needs a table of labelled rows");
+  if (report && (request.x || request.y || request.at || request.class_name || fuzzy || no_boxes))
+    cli_usage_error("--report draws no slice, so it takes only --label and --title");
   cli_check_distinct(output, operands[0]);
   cli_check_distinct(output, operands[1]);
   dendra_model *model;
@@ -48,8 +52,11 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
   scene view = {.model = model,
                 .info = dendra_model_get_info(model),
                 .title = title,
-                .with_boxes = !no_boxes};
+                .points.targets = EMPTY_SPAN,
+                .is_report = report};
+  view.with_boxes = !no_boxes && !scene_estimates(&view);
   dendra_status status = plot(&view, operands[1], err);
+  dendra_device_close(view.device);
   free(view.slice);
   points_free(&view.points);
   dendra_network_free(view.network);
