@@ -1,6 +1,7 @@
 // Between Python's objects and the library's.
 #include "native.h"
 
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
@@ -61,6 +62,12 @@ bool succeeded(dendra_status status, const dendra_error *err) {
   return !PyErr_Occurred();
 }
 
+bool holds(const Py_buffer *buffer, size_t count, size_t item_size) {
+  if ((size_t)buffer->len == count * item_size) return true;
+  PyErr_SetString(PyExc_ValueError, "an array has the wrong size");
+  return false;
+}
+
 int to_model(PyObject *capsule, void *model) {
   return (*(dendra_model **)model = PyCapsule_GetPointer(capsule, model_capsule)) != NULL;
 }
@@ -82,21 +89,44 @@ PyObject *from_text(dendra_status status, char *text, const dendra_error *err) {
   return string;
 }
 
-// Python calls this again, with no array, when a later argument is wrong.
+static int drop_strings(string_list *list) {
+  free(list->items);
+  return 0;
+}
+
+// A format may spell out the machine's own byte order.
+static bool holds_floats(const Py_buffer *buffer) {
+  const char *type = buffer->format + strspn(buffer->format, PY_LITTLE_ENDIAN ? "@=<" : "@=>");
+  return !strcmp(type, "d") || !strcmp(type, "f");
+}
+
+// Python calls these two again, with no object, when a later argument is wrong.
 int to_matrix(PyObject *array, void *out) {
   matrix *m = out;
   if (array && PyObject_GetBuffer(array, &m->buffer, PyBUF_RECORDS_RO) != 0) return 0;
   const Py_buffer *b = &m->buffer;
-  if (!array || b->ndim != 2 || (strcmp(b->format, "d") != 0 && strcmp(b->format, "f") != 0)) {
+  if (!array || b->ndim != 2 || !holds_floats(b)) {
     if (array) PyErr_SetString(PyExc_TypeError, "expected a matrix of float32 or float64");
     PyBuffer_Release(&m->buffer);
     return 0;
   }
   m->rows = (dendra_rows){.data = b->buf,
-                          .format = *b->format == 'd' ? DENDRA_DOUBLES : DENDRA_FLOATS,
+                          .format = b->itemsize == sizeof(double) ? DENDRA_DOUBLES : DENDRA_FLOATS,
                           .count = (size_t)b->shape[0],
                           .columns = (size_t)b->shape[1],
                           .row_stride = b->strides[0],
                           .column_stride = b->strides[1]};
+  return Py_CLEANUP_SUPPORTED;
+}
+
+int to_strings(PyObject *tuple, void *out) {
+  string_list *list = out;
+  if (!tuple) return drop_strings(list);
+  Py_ssize_t size = PyTuple_Size(tuple);
+  if (size < 0) return 0;
+  *list = (string_list){calloc((size_t)size + 1, sizeof *list->items), (size_t)size};
+  if (!list->items) return PyErr_NoMemory() != NULL;
+  for (Py_ssize_t i = 0; i < size; i++)
+    if (!PyArg_Parse(PyTuple_GetItem(tuple, i), "s", &list->items[i])) return drop_strings(list);
   return Py_CLEANUP_SUPPORTED;
 }

@@ -1,89 +1,110 @@
-// dendra._native.train
+// Tables, and training on them.
 #include "native.h"
 
 #include <stdlib.h>
 
-// The strings of a tuple, which they borrow from. Free the array.
-static const char **to_names(PyObject *tuple, size_t *count) {
-  Py_ssize_t size = PyTuple_Size(tuple);
-  if (size < 0) return NULL;
-  const char **names = calloc((size_t)size + 1, sizeof *names);
-  if (!names) PyErr_NoMemory();
-  for (Py_ssize_t i = 0; names && i < size; i++) {
-    if (PyArg_Parse(PyTuple_GetItem(tuple, i), "s", &names[i])) continue;
-    free(names);
-    return NULL;
-  }
-  *count = (size_t)size;
-  return names;
+static const char table_capsule[] = "dendra.table";
+
+int to_table(PyObject *capsule, void *table) {
+  return (*(dendra_table **)table = PyCapsule_GetPointer(capsule, table_capsule)) != NULL;
 }
 
-static bool set_categories(dendra_table *table, PyObject *by_column) {
-  PyObject *column, *tuple;
+static void release_table(PyObject *capsule) {
+  dendra_table_free(PyCapsule_GetPointer(capsule, table_capsule));
+  Py_XDECREF(PyCapsule_GetContext(capsule));
+}
+
+// The capsule keeps the array whose values the table borrows.
+static PyObject *from_table(dendra_table *table, PyObject *array) {
+  PyObject *capsule = table ? PyCapsule_New(table, table_capsule, release_table) : NULL;
+  if (capsule) PyCapsule_SetContext(capsule, Py_NewRef(array));
+  else dendra_table_free(table);
+  return capsule;
+}
+
+// Without classes, the outputs are numbers to predict.
+static dendra_table *wrap(const dendra_rows *rows, string_list features, const Py_buffer *outputs,
+                          string_list classes) {
+  if (!holds(outputs, rows->count, classes.count ? sizeof(uint32_t) : sizeof(double))) return NULL;
+  const char *const *names = features.count == rows->columns ? features.items : NULL;
+  dendra_table *table;
+  dendra_error err;
+  dendra_status status =
+      classes.count
+          ? dendra_table_wrap(rows, names, outputs->buf, classes.items, classes.count, &table, &err)
+          : dendra_table_wrap_targets(rows, names, outputs->buf, &table, &err);
+  return succeeded(status, &err) ? table : NULL;
+}
+
+FUNCTION(wrap) {
+  matrix values;
+  string_list features, classes;
+  Py_buffer outputs;
+  if (!PyArg_ParseTuple(args, "O&O&y*O&", to_matrix, &values, to_strings, &features, &outputs,
+                        to_strings, &classes))
+    return NULL;
+  PyObject *capsule =
+      from_table(wrap(&values.rows, features, &outputs, classes), values.buffer.obj);
+  PyBuffer_Release(&values.buffer);
+  PyBuffer_Release(&outputs);
+  free(features.items);
+  free(classes.items);
+  return capsule;
+}
+
+FUNCTION(set_weights) {
+  dendra_table *table;
+  Py_buffer weights;
+  if (!PyArg_ParseTuple(args, "O&y*", to_table, &table, &weights)) return NULL;
+  dendra_error err;
+  bool done = holds(&weights, dendra_table_rows(table).count, sizeof(double)) &&
+              succeeded(dendra_table_set_weights(table, weights.buf, &err), &err);
+  PyBuffer_Release(&weights);
+  return done ? Py_NewRef(Py_None) : NULL;
+}
+
+FUNCTION(set_categories) {
+  dendra_table *table;
+  PyObject *by_column, *column, *tuple;
+  if (!PyArg_ParseTuple(args, "O&O!", to_table, &table, &PyDict_Type, &by_column)) return NULL;
   dendra_error err;
   for (Py_ssize_t at = 0; PyDict_Next(by_column, &at, &column, &tuple);) {
-    size_t count;
-    const char **words = to_names(tuple, &count);
-    if (!words) return false;
+    string_list words;
+    if (!to_strings(tuple, &words)) return NULL;
     dendra_status status =
-        dendra_table_set_categories(table, PyLong_AsSize_t(column), words, count, &err);
-    free(words);
-    if (!succeeded(status, &err)) return false;
+        dendra_table_set_categories(table, PyLong_AsSize_t(column), words.items, words.count, &err);
+    free(words.items);
+    if (!succeeded(status, &err)) return NULL;
   }
-  return !PyDict_Size(by_column) || succeeded(dendra_table_order_categories(table, &err), &err);
+  return succeeded(dendra_table_order_categories(table, &err), &err) ? Py_NewRef(Py_None) : NULL;
 }
 
-static dendra_table *wrap(const dendra_rows *rows, PyObject *feature_tuple, const Py_buffer *labels,
-                          PyObject *class_tuple) {
-  size_t feature_count = 0, class_count = 0;
-  const char **features = to_names(feature_tuple, &feature_count);
-  const char **classes = features ? to_names(class_tuple, &class_count) : NULL;
-  dendra_table *table = NULL;
-  dendra_error err;
-  bool consistent = (size_t)labels->len == rows->count * sizeof(uint32_t) &&
-                    (!feature_count || feature_count == rows->columns);
-  if (classes && !consistent) PyErr_SetString(PyExc_ValueError, "the sizes do not agree");
-  else if (classes)
-    succeeded(dendra_table_wrap(rows, feature_count ? features : NULL, labels->buf, classes,
-                                class_count, &table, &err),
-              &err);
-  free(features);
-  free(classes);
-  return table;
-}
-
-static PyObject *train_table(const dendra_table *table, dendra_train_options options) {
+KEYWORD_FUNCTION(train) {
+  static char *names[] = {"",        "method",  "pairs", "board",   "reject",
+                          "epsilon", "leaves",  "shape", "epochs",  "decay",
+                          "seed",    "threads", "luts",  "balance", NULL};
+  dendra_table *table;
+  dendra_train_options o = dendra_train_defaults();
+  Py_ssize_t pairs = (Py_ssize_t)o.pairs, luts = (Py_ssize_t)o.luts;
+  unsigned long long seed = o.seed;
+  int balance = o.balance;
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&|$snzdiIzIdKInp", names, to_table, &table,
+                                   &o.method, &pairs, &o.board, &o.reject, &o.epsilon, &o.leaves,
+                                   &o.shape, &o.epochs, &o.decay, &seed, &o.threads, &luts,
+                                   &balance))
+    return NULL;
   watcher w;
-  options.monitor = watch(&w);
+  o.pairs = (size_t)pairs;
+  o.luts = (size_t)luts;
+  o.seed = seed;
+  o.balance = balance;
+  o.monitor = watch(&w);
   dendra_model *model;
   dendra_error err;
   dendra_status status;
-  WITHOUT_GIL(status = dendra_train(table, &options, &model, &err));
+  WITHOUT_GIL(status = dendra_train(table, &o, &model, &err));
   return from_model(status, model, &err);
 }
 
-PyObject *native_train(PyObject *module, PyObject *args, PyObject *keywords) {
-  (void)module;
-  static char *names[] = {"",       "",      "",       "",        "",       "method",
-                          "pairs",  "board", "reject", "epsilon", "leaves", "shape",
-                          "epochs", "decay", "seed",   "threads", NULL};
-  matrix values;
-  Py_buffer labels;
-  PyObject *features, *categories, *classes;
-  dendra_train_options o = dendra_train_defaults();
-  Py_ssize_t pairs = (Py_ssize_t)o.pairs;
-  unsigned long long seed = o.seed;
-  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&OO!y*O|$snzdiIzIdKI", names, to_matrix,
-                                   &values, &features, &PyDict_Type, &categories, &labels, &classes,
-                                   &o.method, &pairs, &o.board, &o.reject, &o.epsilon, &o.leaves,
-                                   &o.shape, &o.epochs, &o.decay, &seed, &o.threads))
-    return NULL;
-  o.pairs = (size_t)pairs;
-  o.seed = seed;
-  dendra_table *table = wrap(&values.rows, features, &labels, classes);
-  PyObject *model = table && set_categories(table, categories) ? train_table(table, o) : NULL;
-  dendra_table_free(table);
-  PyBuffer_Release(&values.buffer);
-  PyBuffer_Release(&labels);
-  return model;
-}
+PyMethodDef train_functions[] = {
+    ENTRY(wrap), ENTRY(set_weights), ENTRY(set_categories), KEYWORD_ENTRY(train), {0}};

@@ -1,7 +1,9 @@
-"""Dendritic classifiers for scikit-learn, run on a CPU, in simulation or on an FPGA."""
+"""Dendritic models for scikit-learn, run on a CPU, in simulation or on an FPGA."""
 
 from ._classifier import DendraClassifier
+from ._detector import DendraDetector
 from ._native import VERSION
+from ._regressor import DendraRegressor
 
 __version__ = VERSION
-__all__ = ["DendraClassifier"]
+__all__ = ["DendraClassifier", "DendraDetector", "DendraRegressor"]

@@ -1,238 +1,134 @@
-"""The scikit-learn estimator."""
+"""The estimator of classes."""
 
 from __future__ import annotations
 
-import operator
-import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
-from numbers import Integral
+from dataclasses import dataclass
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import NotFittedError
+from sklearn.base import ClassifierMixin
+from sklearn.utils import check_consistent_length
+from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_scalar, validate_data
 
-from . import _native, _words
+from . import _native
+from ._base import Estimator
 from ._runner import Array, Runner
-
-Path = str | os.PathLike[str]
-
-_FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
-_REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
-_COUNTS = {"pairs": 1, "epsilon": 0, "leaves": 2, "epochs": 1}  # and the least of each
-_MOST_COUNT = 2**31 - 1
+from ._training import TrainingRows, checked_weights, checked_y
+from ._values import Names
 
 
-class DendraClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+@dataclass(repr=False, eq=False, kw_only=True)
+class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     """A classifier made of dendrites, which can also answer "none of these".
 
-    The parameters are the options of `dendra train`, and None leaves a choice to the trainer.
-
-    Parameters
-    ----------
-    method : "vote", "lattice", "elimination", "merging", "tree" or "tree-polished"
-    pairs : the model's size, for vote and lattice
-    board : a board that the model must fit in one pass, in place of `pairs`
-    reject : the share of ordinary rows that may be rejected; "off" gives every row a class
+    {parameters}
+    class_weight : "balanced" makes every class count alike; or a dict from class to weight
+    unknown_label : what `predict` gives for a rejected row; None gives its nearest class
     epsilon : for merging, how far in codes a box may lie from its rows
     leaves, shape : for trees, the leaves in each, or nested column names such as "((a b) c)"
-    epochs : passes over the table
     decay : for tree-polished, the weight decay
-    device : "cpu", "ref", "sim", "sim:BOARD", "ftdi" or "ftdi:SPEC"; all give the same answers
-    n_jobs : threads; None and -1 use every core. The model does not depend on it
-    random_state : an integer seed or a RandomState; None is a fixed seed
     """
 
-    def __init__(
-        self,
-        method: str = "vote",
-        *,
-        pairs: int | None = None,
-        board: str | None = None,
-        reject: float | str | None = None,
-        epsilon: int | None = None,
-        leaves: int | None = None,
-        shape: str | None = None,
-        epochs: int | None = None,
-        decay: float | None = None,
-        device: str = "cpu",
-        n_jobs: int | None = None,
-        random_state: int | np.random.RandomState | None = None,
-    ) -> None:
-        self.method = method
-        self.pairs = pairs
-        self.board = board
-        self.reject = reject
-        self.epsilon = epsilon
-        self.leaves = leaves
-        self.shape = shape
-        self.epochs = epochs
-        self.decay = decay
-        self.device = device
-        self.n_jobs = n_jobs
-        self.random_state = random_state
+    class_weight: Mapping[Any, float] | str | None = None
+    unknown_label: Any = None
+    epsilon: int | None = None
+    leaves: int | None = None
+    shape: str | None = None
+    decay: float | None = None
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Trains on X, where NaN is a missing value and a frame's text columns are categories."""
-        options = self._train_options()
-        categories = _words.find_categories(X) if _words.is_frame(X) else {}
-        if categories:
-            indices = {c: {w: i for i, w in enumerate(words)} for c, words in categories.items()}
-            X = _words.replace_words(X, categories, lambda column, word: indices[column][word])
-        values, targets = validate_data(self, X, y, dtype=list(_FLOATS), ensure_all_finite=False)
-        check_classification_targets(targets)
-        classes, labels = np.unique(targets, return_inverse=True)
-        model = _native.train(
-            _readable(values),
-            tuple(getattr(self, "feature_names_in_", ())),
-            categories,
-            labels.astype(np.uint32),
-            tuple(map(str, classes)),
-            **options,
-        )
-        self._runner = Runner(model)
-        self.classes_ = classes
-        return self
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Trains on X, where NaN is a missing value and columns of text are categories."""
+        labels = checked_y(y)
+        check_classification_targets(labels)
+        weights = checked_weights(sample_weight)
+        balance = self.class_weight == "balanced"
+        if self.class_weight is not None and not balance:
+            by_class = compute_sample_weight(self.class_weight, labels)
+            weights = by_class if weights is None else by_class * weights
+        rows = TrainingRows(X, labels, weights)
+        classes, indices = np.unique(rows.y, return_inverse=True)
+        self._fit(rows, indices, class_names(classes), balance=balance)
+        return self._set_classes(classes)
 
     def predict(self, X: ArrayLike) -> Array:
-        """The nearest class of each row, whether or not the row is rejected."""
-        nearest = self._answers(X)["nearest"]
-        return self.classes_.take(nearest)
+        """Each row's nearest class or, if it is rejected and there is one, `unknown_label`."""
+        (answers,) = self._classify(X)
+        if self.unknown_label is None:
+            return self._labels.take(answers["nearest"])
+        labels = _append(self._labels, self.unknown_label)
+        return labels.take(np.where(answers["accepted"], answers["nearest"], len(self._labels)))
 
-    def rejected(self, X: ArrayLike) -> Array:
-        """True for each row that belongs to none of the classes."""
-        return ~self._answers(X)["accepted"]
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy of `predict`. As in `dendra eval`, a label may be spelt in any usual way."""
+        check_consistent_length(X, y, sample_weight)
+        right = _keys(self.predict(X)) == _keys(checked_y(y))
+        return float(np.average(right, weights=sample_weight))
 
     def score_samples(self, X: ArrayLike) -> Array:
-        """The score of each row's nearest class: the lower, the less familiar the row."""
-        return self._answers(X)["score"].astype(np.float64)
+        """How familiar each row is. Rejected rows rank below accepted ones."""
+        return self._numbers(X, _native.familiarities)
 
     def decision_function(self, X: ArrayLike) -> Array:
         """Every class's score; of two classes the second's lead, and of one its score."""
-        scores = self._scores(X)[1].astype(np.float64)
+        scores = self._by_class(self._classify(X, with_scores=True)[1].astype(np.float64))
         if scores.shape[1] == 2:
             return scores[:, 1] - scores[:, 0]
         return scores[:, 0] if scores.shape[1] == 1 else scores
 
     def predict_proba(self, X: ArrayLike) -> Array:
-        """The trainer's softmax of the scores."""
+        """Each class's probability, given that the row belongs to one of them."""
         return self._convert(X, _native.probabilities)
+
+    def predict_log_proba(self, X: ArrayLike) -> Array:
+        """The logarithm of `predict_proba`."""
+        with np.errstate(divide="ignore"):
+            return np.asarray(np.log(self.predict_proba(X)))
 
     def memberships(self, X: ArrayLike) -> Array:
         """The fuzzy outputs, from 0 to 1, as `dendra predict --fuzzy` gives them."""
         return self._convert(X, _native.memberships)
 
-    def explain(self, X: ArrayLike) -> list[str]:
-        """Why each row gets its answer."""
-        values = self._values(X)
-        return [_native.explain(self._runner.model, values, row) for row in range(len(values))]
-
-    def save(self, path: Path) -> None:
-        """Writes the model file that the `dendra` program reads."""
-        _native.save(self._fitted().model, os.fsencode(path))
-
     @classmethod
-    def load(cls, path: Path, **parameters: Any) -> Self:
-        """A fitted classifier from any model file; `parameters` may choose its device."""
-        runner = Runner(_native.load(os.fsencode(path)))
-        method = _native.method(runner.model)
-        if method != "typed":
-            parameters.setdefault("method", method)
-        loaded = cls(**parameters)
-        loaded._runner = runner
-        loaded.classes_ = _labels(runner.classes)
-        loaded.n_features_in_ = len(runner.features)
-        if runner.features != [f"column{i + 1}" for i in range(len(runner.features))]:
-            loaded.feature_names_in_ = np.array(runner.features, dtype=object)
-        return loaded
+    def _from_runner(cls, runner: Runner, **parameters: Any) -> Self:
+        return super()._from_runner(runner, **parameters)._set_classes(_labels(runner.classes))
 
-    def close(self) -> None:
-        """Releases the device, which the next prediction opens again."""
-        self._fitted().close()
+    def _set_classes(self, labels: Array) -> Self:
+        """Takes the labels in the model's order. scikit-learn's metrics need them sorted."""
+        order = np.argsort(labels)
+        self._labels, self.classes_ = labels, labels[order]
+        self._order = None if np.array_equal(order, np.arange(len(labels))) else order
+        return self
 
-    def _threads(self) -> int:
-        if self.n_jobs is None or self.n_jobs > 0:
-            return self.n_jobs or 0
-        return max(len(os.sched_getaffinity(0)) + 1 + self.n_jobs, 1)
-
-    def _train_options(self) -> dict[str, Any]:
-        options = self.get_params(deep=False) | {"threads": self._threads()}
-        del options["device"], options["n_jobs"]
-        for name, least in _COUNTS.items():
-            if options[name] is not None:
-                check_scalar(options[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
-        seed = options.pop("random_state")
-        is_generator = isinstance(seed, np.random.RandomState)
-        options["seed"] = seed.randint(_MOST_COUNT) if is_generator else seed
-        if options["seed"] is not None:
-            options["seed"] = operator.index(options["seed"])
-        if self.reject == "off":
-            options["reject"] = _REJECT_OFF
-        return {name: value for name, value in options.items() if value is not None}
-
-    def _fitted(self) -> Runner:
-        if not hasattr(self, "_runner"):
-            raise NotFittedError("This DendraClassifier is not fitted yet; call fit or load.")
-        return self._runner
-
-    def _values(self, X: ArrayLike) -> Array:
-        runner = self._fitted()
-        if runner.word_features and _words.is_frame(X) and np.shape(X)[1] == self.n_features_in_:
-            value_of = partial(_native.category_value, runner.model)
-            X = _words.replace_words(X, runner.word_features, value_of)
-        elif runner.word_features:
-            raise ValueError(f"this model reads words, so it needs a frame of {runner.features}")
-        values = self._plainly_valid(X)
-        if values is None or not len(values):
-            values = validate_data(
-                self, X, reset=False, dtype=list(_FLOATS), ensure_all_finite=False
-            )
-        return _readable(values)
-
-    def _plainly_valid(self, X: Any) -> Array | None:
-        """The usual input's values, as scikit-learn's checks take far longer than a row."""
-        if not hasattr(self, "feature_names_in_"):
-            is_plain = type(X) is np.ndarray and X.dtype in _FLOATS
-            return X if is_plain and X.shape[1:] == (self.n_features_in_,) else None
-        if not _words.is_frame(X) or X.columns.tolist() != self._runner.features:
-            return None
-        types = set(X.dtypes.tolist())
-        if not all(isinstance(type_, np.dtype) and type_.kind in "biuf" for type_ in types):
-            return None
-        values: Array = X.to_numpy(np.float32 if types == {np.dtype("float32")} else np.float64)
-        return values
-
-    def _answers(self, X: ArrayLike) -> Array:
-        values = self._values(X)
-        return self._runner.classify(self.device, self._threads(), values)
-
-    def _scores(self, X: ArrayLike) -> tuple[Array, Array]:
-        values = self._values(X)
-        scores = np.empty((len(values), len(self.classes_)), np.int32)
-        return self._runner.classify(self.device, self._threads(), values, scores), scores
+    def _by_class(self, columns: Array) -> Array:
+        return columns if self._order is None else columns.take(self._order, axis=1)
 
     def _convert(
         self, X: ArrayLike, convert: Callable[[_native.Model, Array, Array, Array], None]
     ) -> Array:
-        answers, scores = self._scores(X)
+        answers, scores = self._classify(X, with_scores=True)
         converted = np.empty(scores.shape)
         convert(self._runner.model, answers, scores, converted)
-        return converted
+        return self._by_class(converted)
 
 
-def _readable(values: Array) -> Array:
-    """The library reads any aligned strides, except that two zeros mean packed rows."""
-    return values if values.flags.aligned and any(values.strides) else values.copy()
+def class_names(classes: Array) -> Names:
+    """The labels as the program spells them."""
+    labels: dict[str, Any] = {}
+    for label in classes.tolist():
+        if (other := labels.setdefault(_native.key(str(label)), label)) != label:
+            raise ValueError(f"the labels {other!r} and {label!r} are one class, spelt in two ways")
+    return tuple(map(str, classes))
+
+
+def _keys(labels: Array) -> Array:
+    texts = list(map(str, labels.tolist()))
+    keys = {text: _native.key(text) for text in set(texts)}
+    return np.fromiter(map(keys.__getitem__, texts), object)
 
 
 def _labels(names: list[str]) -> Array:
@@ -243,3 +139,10 @@ def _labels(names: list[str]) -> Array:
             if list(map(str, labels)) == names:
                 return np.array(labels)
     return np.array(names, dtype=object)
+
+
+def _append(labels: Array, label: Any) -> Array:
+    """Keeps numbers numbers and text text, which NumPy would not do when they are mixed."""
+    both_numbers = labels.dtype.kind in "biuf" and isinstance(label, Real)
+    both_text = labels.dtype.kind == "U" and isinstance(label, str)
+    return np.array([*labels.tolist(), label], dtype=None if both_numbers or both_text else object)

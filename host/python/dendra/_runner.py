@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import threading
+import weakref
 from collections.abc import Callable
-from itertools import count
 from typing import Any
 
 import numpy as np
@@ -17,44 +18,43 @@ Array = NDArray[Any]
 # dendra_answer
 ANSWER = np.dtype([("score", np.int32), ("nearest", np.uint16), ("accepted", np.bool_)], align=True)
 
+_runners: weakref.WeakSet[Runner] = weakref.WeakSet()
+
 
 class Runner:
     """Opens its device at the first call and keeps it. A pickle holds the model file alone."""
 
     def __init__(self, model: _native.Model) -> None:
         self.model = model
-        self.features = self._names(_native.feature_name)
-        self.classes = self._names(_native.class_name)
-        self.word_features = [
-            feature
-            for feature in range(len(self.features))
-            if _native.first_category(model, feature) is not None
-        ]
-        self._lock = threading.Lock()
-        self._device: _native.Device | None = None
-        self._opened_as = ("", 0)
+        self.method, self.predicts_number = _native.kind(model)
+        self.features, self.holds_words, self.importances = zip(
+            *_native.features(model), strict=True
+        )
+        self.reads_words = any(self.holds_words)
+        self.classes = _native.classes(model)
+        self.start_afresh()
+        _runners.add(self)
 
     def __reduce__(self) -> tuple[Callable[[str], Runner], tuple[str]]:
         return _parse, (_native.text(self.model),)
 
-    def _names(self, name_at: Callable[[_native.Model, int], str | None]) -> list[str]:
-        indices = count()
-        return list(iter(lambda: name_at(self.model, next(indices)), None))
+    def start_afresh(self) -> None:
+        self._lock = threading.Lock()
+        self._device: _native.Device | None = None
+        self._opened_as = ("", 0)
 
-    def classify(self, device: str, threads: int, values: Array, *scores: Array) -> Array:
-        """Gives the answers, and fills in `scores` if it is given."""
-        answers = np.empty(len(values), ANSWER)
+    def classify(self, device: str, threads: int, values: Array, *results: Array) -> None:
+        """Fills in the answers, and the scores if there is an array for them."""
         with self._lock:
             if self._device is None or self._opened_as != (device, threads):
                 self._device = None  # a board serves one owner at a time
                 self._device = _native.open_device(device, threads, self.model)
                 self._opened_as = (device, threads)
             try:
-                _native.classify(self._device, values, answers, *scores)
+                _native.classify(self._device, values, *results)
             except BaseException:
                 self._device = None
                 raise
-        return answers
 
     def close(self) -> None:
         with self._lock:
@@ -63,3 +63,12 @@ class Runner:
 
 def _parse(text: str) -> Runner:
     return Runner(_native.parse(text))
+
+
+def _after_fork() -> None:
+    """A child has none of its parent's other threads, which may have held a lock or a device."""
+    for runner in _runners:
+        runner.start_afresh()
+
+
+os.register_at_fork(after_in_child=_after_fork)

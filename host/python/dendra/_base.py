@@ -1,0 +1,184 @@
+"""What the three estimators share."""
+
+from __future__ import annotations
+
+import operator
+import os
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from numbers import Integral
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+from sklearn.exceptions import NotFittedError
+from sklearn.utils.validation import check_scalar, validate_data
+
+from . import _native, _tables, _values
+from ._runner import ANSWER, Array, Runner
+from ._training import TrainingRows, default_names, tidy_names
+from ._values import Names
+
+Path = str | os.PathLike[str]
+
+_REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
+_COUNTS = {"pairs": 1, "luts": 1, "epsilon": 0, "leaves": 2, "epochs": 1}  # and the least of each
+_MOST_COUNT = 2**31 - 1
+_BLOCK_CELLS = 1 << 19  # converted at a time, so that a long matrix of integers needs no full copy
+
+
+@dataclass(repr=False, eq=False)
+class Estimator(BaseEstimator):  # type: ignore[misc]
+    """Parameters
+    ----------
+    method : the trainer, as in `dendra train`
+    pairs : the model's size; None suits the table, as it does for every parameter
+    luts : the size of a model of rules, in four-input LUTs; it selects that method
+    board : a board that the model must fit in one pass, in place of `pairs`
+    reject : the share of ordinary rows that may be rejected, or "off"
+    epochs : passes over the table
+    device : "cpu", "ref", "sim", "sim:BOARD", "ftdi" or "ftdi:SPEC"; all give the same answers
+    n_jobs : threads; None and -1 use every core. The model does not depend on it
+    random_state : an integer seed or a RandomState; None is a fixed seed
+    """
+
+    method: str = "vote"
+    _: KW_ONLY
+    pairs: int | None = None
+    luts: int | None = None
+    board: str | None = None
+    reject: float | str | None = None
+    epochs: int | None = None
+    device: str = "cpu"
+    n_jobs: int | None = None
+    random_state: int | np.random.RandomState | None = None
+
+    _predicts_number: ClassVar[bool] = False
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if cls.__doc__:
+            cls.__doc__ = cls.__doc__.replace("{parameters}", str(Estimator.__doc__).strip())
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = True
+        return tags
+
+    @property
+    def feature_importances_(self) -> Array:
+        """Each feature's share in the model's decisions; all 0 if its trainer measures none."""
+        return np.array(self._fitted().importances)
+
+    def rejected(self, X: ArrayLike) -> Array:
+        """True for each row that is unlike those that the model was trained on."""
+        return ~self._classify(X)[0]["accepted"]
+
+    def explain(self, X: ArrayLike) -> list[str]:
+        """Why each row gets its answer."""
+        runner = self._fitted()
+        values = _values.for_model(self._checked(X, runner), runner)
+        return [_native.explain(runner.model, values, row) for row in range(len(values))]
+
+    def save(self, path: Path) -> None:
+        """Writes the model file that the `dendra` program reads."""
+        _native.save(self._fitted().model, os.fsencode(path))
+
+    @classmethod
+    def load(cls, path: Path, **parameters: Any) -> Self:
+        """A fitted estimator from a model file; `parameters` may choose its device."""
+        runner = Runner(_native.load(os.fsencode(path)))
+        if runner.predicts_number != cls._predicts_number:
+            other = "DendraRegressor" if runner.predicts_number else "DendraClassifier"
+            raise ValueError(f"{os.fspath(path)} holds the model of a {other}; load it with that")
+        return cls._from_runner(runner, **parameters)
+
+    def close(self) -> None:
+        """Releases the device, which the next prediction opens again."""
+        self._fitted().close()
+
+    # ---- Fitting ----
+
+    @classmethod
+    def _from_runner(cls, runner: Runner, **parameters: Any) -> Self:
+        if runner.method not in ("typed", "imported"):
+            parameters.setdefault("method", runner.method)
+        is_named = runner.features != default_names(len(runner.features))
+        return cls(**parameters)._adopt(runner, list(runner.features) if is_named else None)
+
+    def _adopt(self, runner: Runner, names: list[str] | None) -> Self:
+        """Only this changes the fitted state, so a fit that fails leaves the last one whole."""
+        self._runner, self._names = runner, names
+        self.n_features_in_ = len(runner.features)
+        vars(self).pop("feature_names_in_", None)
+        if names:
+            self.feature_names_in_ = np.array(names, dtype=object)
+        return self
+
+    def _fit(self, rows: TrainingRows, outputs: Array, classes: Names, **options: Any) -> Self:
+        model = _native.train(rows.table(outputs, classes), **self._train_options(), **options)
+        return self._adopt(Runner(model), rows.names)
+
+    def _train_options(self) -> dict[str, Any]:
+        names = ("method", "board", "reject", "shape", "decay", *_COUNTS)
+        options = {name: getattr(self, name, None) for name in names}
+        for name, least in _COUNTS.items():
+            if options[name] is not None:
+                check_scalar(options[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
+        if isinstance(self.random_state, np.random.RandomState):
+            options["seed"] = self.random_state.randint(_MOST_COUNT)
+        elif self.random_state is not None:
+            options["seed"] = operator.index(self.random_state)
+        if self.reject == "off":
+            options["reject"] = _REJECT_OFF
+        if self.luts is not None and self.method == "vote":
+            options["method"] = "rules"
+        options["threads"] = self._threads()
+        return {name: value for name, value in options.items() if value is not None}
+
+    def _threads(self) -> int:
+        if self.n_jobs is None or self.n_jobs > 0:
+            return self.n_jobs or 0
+        return max(len(os.sched_getaffinity(0)) + 1 + self.n_jobs, 1)
+
+    # ---- Predicting ----
+
+    def _fitted(self) -> Runner:
+        if not hasattr(self, "_runner"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet; call fit or load.")
+        return self._runner
+
+    def _checked(self, X: ArrayLike, runner: Runner) -> Any:
+        """scikit-learn's own checks take far longer than a row, so they only report a mismatch."""
+        table, names = _tables.checked(X)
+        matches = names == self._names or (names and tidy_names(names) == runner.features)
+        if not matches or table.shape[1] != self.n_features_in_:
+            validate_data(self, table, reset=False, skip_check_array=True)
+        return table
+
+    def _classify(self, X: ArrayLike, with_scores: bool = False) -> list[Array]:
+        """The answers, and then the scores if they are wanted."""
+        runner = self._fitted()
+        table, threads = self._checked(X, runner), self._threads()
+        rows, columns = table.shape
+        results = [np.empty(rows, ANSWER)]
+        if with_scores:
+            results.append(np.empty((rows, len(runner.classes)), np.int32))
+        if rows * columns <= _BLOCK_CELLS or not _tables.needs_copy(table):
+            runner.classify(self.device, threads, _values.for_model(table, runner), *results)
+            return results
+        step = max(_BLOCK_CELLS // columns, 1024)
+        for block in (slice(first, first + step) for first in range(0, rows, step)):
+            values = _values.for_model(table[block], runner)
+            runner.classify(self.device, threads, values, *(result[block] for result in results))
+        return results
+
+    def _numbers(
+        self, X: ArrayLike, convert: Callable[[_native.Model, Array, Array], None]
+    ) -> Array:
+        """One number for each row's answer."""
+        (answers,) = self._classify(X)
+        numbers = np.empty(len(answers))
+        convert(self._runner.model, answers, numbers)
+        return numbers
