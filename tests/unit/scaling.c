@@ -4,7 +4,7 @@
 
 #include "model/reference.h"
 #include "support/random_model.h"
-#include "train/guard/guard.h"
+#include "train/guard.h"
 #include "train/train.h"
 
 enum { ROWS = 200 };

@@ -9,7 +9,7 @@
 #include "support/error.h"
 #include "support/rows.h"
 #include "train/column.h"
-#include "train/guard/guard.h"
+#include "train/guard.h"
 #include "train/short_cut.h"
 #include "train/train.h"
 

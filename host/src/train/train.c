@@ -8,7 +8,7 @@
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
-#include "train/guard/guard.h"
+#include "train/guard.h"
 
 static const double DEFAULT_REJECT = 0.005;
 

@@ -5,7 +5,7 @@
 
 #include "model/reference.h"
 #include "support/error.h"
-#include "train/guard/guard.h"
+#include "train/guard.h"
 
 dendra_status guard_enclose(dendra_model *model, size_t f, dendra_error *err) {
   model_feature *feature = &model->features[f];

@@ -1,4 +1,4 @@
-#include "train/guard/guard.h"
+#include "train/guard.h"
 
 #include <float.h>
 #include <math.h>
