@@ -13,6 +13,10 @@
 dendra_status guard_fit(const dendra_table *table, double *rate, bool recalls,
                         const dendra_monitor *monitor, dendra_model *model, dendra_error *err);
 
+// Tells the user of training values that lie outside the model's limits.
+void guard_note_strays(const dendra_table *table, const dendra_model *model,
+                       const dendra_monitor *monitor);
+
 // Encloses a feature's cuts in its column's limits, and gives it a stand-in. The codes that it has
 // so far, the one for a gap among them, must lie from 1 to 254: the guard takes one on either side.
 dendra_status guard_enclose(dendra_model *model, size_t feature, dendra_error *err);

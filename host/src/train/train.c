@@ -8,6 +8,7 @@
 #include "support/error.h"
 #include "support/parallel.h"
 #include "support/text.h"
+#include "train/canonical.h"
 #include "train/guard.h"
 
 static const double DEFAULT_REJECT = 0.005;
@@ -106,13 +107,30 @@ static dendra_status check_fit(const dendra_model *model, const char *board, den
               model->method, fit.passes, board);
 }
 
+static dendra_status guard_and_train(const dendra_table *table, const method *chosen,
+                                     dendra_train_options *options, dendra_model *model,
+                                     dendra_error *err) {
+  TRY(guard_fit(table, &options->reject, chosen->recalls, &options->monitor, model, err));
+  return chosen->train(table, options, model, err);
+}
+
+static dendra_status learn(const dendra_table *table, const method *chosen,
+                           dendra_train_options *options, dendra_model *model, dendra_error *err) {
+  if (!chosen->weighs || table->groups) return guard_and_train(table, chosen, options, model, err);
+  canonical_table ordered;
+  dendra_status status = canonical_make(table, &ordered, err);
+  if (status == DENDRA_OK) status = guard_and_train(&ordered.table, chosen, options, model, err);
+  canonical_release(&ordered);
+  return status;
+}
+
 static dendra_status fill_model(const dendra_table *table, const method *chosen,
                                 dendra_train_options *options, dendra_model *model,
                                 dendra_error *err) {
   model->engine = chosen->engine;
   TRY(copy_names(table, model, err));
-  TRY(guard_fit(table, &options->reject, chosen->recalls, &options->monitor, model, err));
-  TRY(chosen->train(table, options, model, err));
+  TRY(learn(table, chosen, options, model, err));
+  guard_note_strays(table, model, &options->monitor);
   TRY(model_finish(model, err));
   return options->board ? check_fit(model, options->board, err) : DENDRA_OK;
 }

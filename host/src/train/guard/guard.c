@@ -166,19 +166,19 @@ static void set_limits(survey *self, size_t column, bool guarded) {
   }
 }
 
-static void note_strays(const survey *self) {
-  const dendra_table *table = self->table;
+void guard_note_strays(const dendra_table *table, const dendra_model *model,
+                       const dendra_monitor *monitor) {
   size_t count = 0, first_row = 0, first_column = 0;
   for (size_t row = 0; row < table->rows.count; row++)
     for (size_t c = 0; c < table->rows.columns; c++) {
       double value = rows_value(&table->rows, row, c);
-      dendra_span bounds = self->model->features[c].limits.bounds;
+      dendra_span bounds = model->features[c].limits.bounds;
       if (!(value < bounds.low || (value >= bounds.high && isfinite(bounds.high)))) continue;
       if (!count++) first_row = row, first_column = c;
     }
   if (count)
     monitor_note(
-        self->monitor,
+        monitor,
         "%s in row %zu lies far from the other values of column '%.60s'; it is taken for a "
         "faulty reading, and such values are rejected (%zu in this table)",
         text_exact(rows_value(&table->rows, first_row, first_column)).text, first_row + 1,
@@ -199,9 +199,7 @@ static dendra_status fit(survey *self, sorted_column *column, double *rate, dend
   size_t allowed = *rate > 0 ? MAX((size_t)(GUARD_SHARE * *rate * rows), 1) : 0;
   size_t spent = table->rows.count < FEWEST_TO_JUDGE ? 0 : fit_budget(self, allowed);
   for (size_t c = 0; c < table->rows.columns; c++) set_limits(self, c, guarded);
-  if (!guarded) return DENDRA_OK;
-  *rate -= fmin((double)spent / rows, GUARD_SHARE * *rate);
-  note_strays(self);
+  if (guarded) *rate -= fmin((double)spent / rows, GUARD_SHARE * *rate);
   return DENDRA_OK;
 }
 
