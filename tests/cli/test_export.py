@@ -67,6 +67,32 @@ def test_the_header_holds_the_image_and_the_answers_of_predict(dendra, shuttle, 
     assert "" in classes and len(classes) > 2
 
 
+def test_two_named_exports_live_in_one_program(dendra, shuttle, tmp_path):
+    dendra("export", shuttle, "-o", tmp_path, "--name", "craft")
+    dendra("export", typed_model(tmp_path, ["tiny"]), "-o", tmp_path, "--name", "Box2")
+    (tmp_path / "both.c").write_text("""
+        #include <stdio.h>
+        #include "craft.h"
+        #include "Box2.h"
+        int main(void) {
+          printf("%d %d %s", CRAFT_ROW_VALUES, BOX2_ROW_VALUES,
+                 Box2_classes[Box2_nearest(Box2_test_answers)]);
+        }""")
+    subprocess.run(["gcc", "-Werror", "both.c", "-o", "both"], cwd=tmp_path, check=True)
+    assert subprocess.check_output(tmp_path / "both") == b"9 1 tiny"
+    assert not any("dendra_model" in path.read_text().lower() for path in tmp_path.glob("craft*"))
+
+
+def test_rows_of_codes_are_named_after_the_features_that_are_read(dendra, tmp_path):
+    neuron = {"name": "a", "dendrites": [{"bounds": {"read": [0, 10]}}]}
+    model = tmp_path / "model.json"
+    model.write_text(json.dumps({"dendra": 1, "features": ["unread", "read"], "neurons": [neuron]}))
+    assert "pass no guard" in dendra("export", model, "-o", tmp_path, "--input", "codes").stderr
+    assert use_header(tmp_path)[1].splitlines()[0] == "read"
+    names = json.loads((tmp_path / "names.json").read_text())
+    assert names["row"] == [{"name": "read", "bits": 8, "code": 1}]
+
+
 def test_the_documented_loader_compiles(dendra, shuttle, root, tmp_path):
     dendra("export", shuttle, "-o", tmp_path)
     [code] = re.findall(r"```c\n(.*?)```", (root / "docs/embedding.md").read_text(), re.S)
@@ -94,18 +120,20 @@ def test_a_board_or_a_built_core_sets_the_shape(dendra, shuttle, root, tmp_path)
     assert built == "ENGINE=0 CELLS=4 LANES=3 DEPTH=2048 FEATURES=64 CLASSES=7"
 
 
-def test_values_beyond_the_input_earn_a_note(dendra, tmp_path):
-    model = typed_model(tmp_path, bounds=(40000, 50000))
-    assert "only integers from -32768" in dendra("export", model, "-o", tmp_path / "a").stderr
-    assert "only" not in dendra("export", model, "-o", tmp_path / "b", "--input", "unsigned").stderr
-
-
 @pytest.mark.parametrize(
     ("options", "status", "cause"),
     [
         (("--cells", 3), 2, "power of two"),
         (("--board", "hx8k", "--lanes", 2), 2, "a board fixes"),
         (("--input", "floats"), 2, "signed"),
+        (("--as", "vhdl"), 2, "logic"),
+        (("--name", "2nd"), 2, "must start with a letter"),
+        (("--name", "../up"), 2, "must start with a letter"),
+        (("--name", "edge"), 2, "taken by Verilog"),
+        (("--stages", 4), 2, "only to an export as logic"),
+        (("--as", "logic", "--lanes", 2), 2, "only to the core"),
+        (("--as", "logic", "--bits", 33), 2, "at most 32 bits"),
+        (("--as", "logic"), 1, "--method rules"),
         (("--depth", 32), 1, "depth must be at least"),
         (("--classes", 2), 1, "classes must be at least"),
     ],

@@ -1,15 +1,13 @@
-#include "export/export.h"
-
+// Random models on the exported core, under Icarus Verilog, against the reference.
 #include <criterion/criterion.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "dendra_encoder.h"
+#include "export/core/core.h"
 #include "model/reference.h"
-#include "support/random_model.h"
+#include "support/exported.h"
 
-enum { FEATURES = 6, CUTS_SEEDS = 3, MODEL_SEEDS = 12 };
+enum { FEATURES = 6, CUTS_SEEDS = 3 };
 
 // Cuts of every spacing, whole and fractional, some repeated and some beyond 16 bits.
 static void scatter_cuts(model_feature *feature, random_source *random) {
@@ -17,6 +15,7 @@ static void scatter_cuts(model_feature *feature, random_source *random) {
   double cut = -spacing * random_below(random, 2 * feature->cut_count + 1);
   for (size_t c = 0; c < feature->cut_count; c++)
     feature->cuts[c] = cut += spacing * random_below(random, 4);
+  if (feature->lowest) feature->stand_in = 77;
 }
 
 // The word whose code the encoder takes, found as rtl/encoder/dendra_search.v finds it.
@@ -30,32 +29,37 @@ static uint32_t search(const uint32_t *words, size_t count, uint32_t value) {
   return best;
 }
 
-static void expect_codes(const model_feature *feature, input_range range, const uint32_t *words,
-                         size_t count) {
-  for (int32_t value = range.least; value <= range.most; value++) {
-    uint32_t word = search(words, count, (uint32_t)(value - range.least));
-    uint8_t code = reference_code(feature, value);
-    bool outside = code < feature->lowest || code > feature->highest;
+static void expect_codes(const export_job *job, size_t f, const uint32_t *words, size_t count) {
+  const model_feature *feature = &job->model->features[f];
+  const export_column *column = &job->columns[f];
+  for (int64_t integer = job->range.least; integer <= job->range.most; integer++) {
+    if (column->gap_is_reserved && integer == column->gap.value) continue;
+    uint32_t word = search(words, count, (uint32_t)(integer - job->range.least));
+    uint8_t code = reference_code(feature, (double)integer / column->scale + column->offset);
+    bool outside = !guard_admits(&code, feature->lowest, feature->highest, feature->stand_in);
     if ((word >> ENCODER_OUTSIDE_BIT & 1) != outside ||
         (words[0] >> ENCODER_USED_BIT & 1 && (uint8_t)(word >> ENCODER_CODE_BIT) != code))
-      cr_assert_fail("%s: %d gives %08x, not code %u", feature->name, value, word, code);
+      cr_assert_fail("%s: %d gives %08x, not code %u", feature->name, (int)integer, word, code);
   }
 }
 
 static void expect_table(const dendra_model *model, dendra_input input) {
   uint16_t used[] = {0, 2, 3, 4};
   engine_pass pass = {.inputs = used, .row_size = sizeof used / sizeof *used};
-  export_job job = {.model = model, .input = input, .plan = {.passes = &pass}};
+  export_job job = {.model = model, .options = {.input = input, .bits = EXPORT_VALUE_BITS}};
+  REQUIRE_OK(export_plan_usual_row(&job, &err));
   uint32_t table[FEATURES * ENCODER_MIN_WORDS + 1];
   FILE *image = fmemopen(table, sizeof table, "w");
-  size_t total = export_encoder_table(&job, image), at = 0;
+  size_t total = 0, at = 0;
+  REQUIRE_OK(core_write_encoder_table(&job, &pass, image, &total, &err));
   fclose(image);
   for (size_t f = 0; f < FEATURES; f++) {
     size_t count = 2 * (size_t)(table[at] % (1 << ENCODER_PARENT_BITS) + 1);
-    expect_codes(&model->features[f], export_input_range(input), table + at, count);
+    expect_codes(&job, f, table + at, count);
     at += count;
   }
   cr_assert_eq(at, total);
+  export_release(&job);
 }
 
 Test(export, the_table_gives_the_reference_code_of_every_16_bit_value) {
@@ -63,31 +67,10 @@ Test(export, the_table_gives_the_reference_code_of_every_16_bit_value) {
     random_source random = {seed};
     dendra_model *model = random_features(&random, FEATURES);
     for (size_t f = 0; f < FEATURES; f++) scatter_cuts(&model->features[f], &random);
+    REQUIRE_OK(model_add_neuron(model, "a", (model_neuron){.soma = SOMA_VOTE}, &err));
+    REQUIRE_OK(model_finish(model, &err));
     expect_table(model, DENDRA_INPUT_SIGNED);
     expect_table(model, DENDRA_INPUT_UNSIGNED);
-    dendra_model_free(model);
-  }
-}
-
-Test(export, a_model_with_one_soma_gives_every_file_or_none) {
-  for (uint64_t seed = 0; seed < MODEL_SEEDS; seed++) {
-    random_source random = {seed};
-    dendra_model *model = random_model(&random, (model_sizes){.features = 1 + 4 * seed,
-                                                              .classes = 1 + 3 * seed,
-                                                              .dendrites = 9,
-                                                              .pairs = 5,
-                                                              .one_soma = true});
-    char folder[] = "/tmp/dendra-export-XXXXXX", path[PATH_MAX];
-    cr_assert(mkdtemp(folder));
-    dendra_export_options options = {.input = (dendra_input)(seed % 3), .cells = 1U << seed % 4};
-    bool refused = model->neurons->soma == SOMA_VOTE && model->neurons->inhibitory;
-    cr_assert_eq(dendra_model_export(model, folder, &options, NULL),
-                 refused ? DENDRA_ELIMIT : DENDRA_OK);
-    for (size_t i = 0; !refused && i < EXPORT_FILES; i++) {
-      snprintf(path, sizeof path, "%s/%s", folder, export_files[i].name);
-      cr_assert_eq(unlink(path), 0, "no %s", path);
-    }
-    cr_assert_eq(rmdir(folder), 0, "something else was left in %s", folder);
     dendra_model_free(model);
   }
 }

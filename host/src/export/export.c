@@ -1,99 +1,66 @@
-// dendra_model_export: compile the model, gather its image, and write the folder.
+// dendra_model_export: check the options, let the target make its files, and write the folder.
 #include "export/export.h"
 
 #include <stdlib.h>
-#include <sys/param.h>
 
-#include "dendra_encoder.h"
 #include "support/error.h"
 
-static dendra_status check_model(const dendra_model *model, dendra_error *err) {
-  if (model->class_count == model->neuron_count) return DENDRA_OK;
-  return fail(err, DENDRA_ELIMIT,
-              "the core cannot run hidden neurons by itself: they need a host between passes");
-}
-
-static dendra_status check_plan(const export_job *job, dendra_error *err) {
-  engine_shape shape = job->shape;
-  bool tree = shape.engine == DENDRA_ENGINE_TREE;
-  if (job->plan.pass_count > 1)
-    return fail(err, DENDRA_ELIMIT,
-                "the core must hold the model whole, but needs %zu passes with room for %u %s, "
-                "%u features and %u classes",
-                job->plan.pass_count, shape.cells * shape.depth, tree ? "nodes" : "pairs",
-                shape.features, shape.classes);
-  if (job->plan.passes->piece_count > job->model->class_count)
-    return fail(err, DENDRA_ELIMIT,
-                "a class has so many dendrites that its vote could pass the core's 16 bits; "
-                "train with fewer pairs");
-  if (!job->plan.passes->modes[ENGINE_WINNER].answer_size)
-    return fail(err, DENDRA_ELIMIT,
-                "the core cannot pick this model's winner by itself: its classes must share one "
-                "soma, threshold and limiter, and a vote must have the response 1");
+static dendra_status check_options(const dendra_export_options *options, dendra_error *err) {
+  if (options->input > DENDRA_INPUT_CODES) return fail(err, DENDRA_EINVAL, "unknown kind of input");
+  if (options->as > DENDRA_AS_C) return fail(err, DENDRA_EINVAL, "unknown kind of export");
+  bool shaped = options->board || options->cells || options->lanes || options->depth ||
+                options->features || options->classes;
+  if (shaped && options->as != DENDRA_AS_CORE)
+    return fail(err, DENDRA_EINVAL,
+                "a board, cells, lanes, depth, features and classes apply only to the core");
+  if ((options->bits || options->stages) && options->as != DENDRA_AS_LOGIC)
+    return fail(err, DENDRA_EINVAL, "bits and stages apply only to an export as logic");
+  if (options->bits && options->input == DENDRA_INPUT_CODES)
+    return fail(err, DENDRA_EINVAL, "codes have as few bits as they need, so bits cannot be set");
+  if (options->bits > EXPORT_BITS_MAX)
+    return fail(err, DENDRA_EINVAL, "a value has at most %d bits", EXPORT_BITS_MAX);
   return DENDRA_OK;
 }
 
-static dendra_status make_image(export_job *job, dendra_error *err) {
-  const engine_pass *pass = job->plan.passes;
-  const engine_mode *mode = &pass->modes[ENGINE_WINNER];
-  bool raw = job->input != DENDRA_INPUT_CODES;
-  job->row_size = raw ? job->model->feature_count : pass->row_size;
-  job->answer_size = mode->answer_size;
-
-  char *bytes = NULL;
-  FILE *image = open_memstream(&bytes, &job->image_size);
-  if (!image) return fail_memory(err);
-  if (raw) job->encoder_words = roundup(export_encoder_table(job, image), ENCODER_MIN_WORDS);
-  fwrite(pass->weights, 1, pass->weight_size, image);
-  fwrite(mode->bytes, 1, mode->size, image);
-  bool whole = !ferror(image);
-  whole = fclose(image) == 0 && whole;
-  job->image = (uint8_t *)bytes;
-  return whole ? DENDRA_OK : fail_memory(err);
-}
-
-// The answers would still be right for the integers that can be sent, but of little use. The
-// outer cuts belong to margins and the guard, so the middle half stands for a feature's values.
-static void note_unreachable(const export_job *job, const dendra_monitor *monitor) {
-  if (job->input == DENDRA_INPUT_CODES) return;
-  input_range range = export_input_range(job->input);
-  for (size_t f = 0; f < job->model->feature_count; f++) {
-    const model_feature *feature = &job->model->features[f];
-    if (!feature->cut_count || !job->model->input_used[f]) continue;
-    double low = feature->cuts[feature->cut_count / 4];
-    double high = feature->cuts[feature->cut_count * 3 / 4];
-    if (low < range.least || high > range.most) {
-      monitor_note(monitor,
-                   "feature \"%s\" has values from %g to %g, but this core takes only integers "
-                   "from %d to %d",
-                   feature->name, low, high, range.least, range.most);
-      return;
-    }
+static dendra_status make_files(export_job *job, dendra_error *err) {
+  switch (job->options.as) {
+  case DENDRA_AS_CORE: return export_core(job, err);
+  case DENDRA_AS_LOGIC: return export_logic(job, err);
+  case DENDRA_AS_C: break;
   }
+  return fail(err, DENDRA_EINVAL, "unknown kind of export");
 }
 
-static dendra_status run(export_job *job, const char *folder, const dendra_export_options *options,
-                         dendra_error *err) {
-  if (options->input > DENDRA_INPUT_CODES) return fail(err, DENDRA_EINVAL, "unknown kind of input");
-  TRY(check_model(job->model, err));
-  TRY(export_compile(job, options, err));
-  TRY(check_plan(job, err));
-  TRY(make_image(job, err));
-  TRY(export_make_vectors(job, err));
-  note_unreachable(job, &options->monitor);
-  TRY(monitor_progress(&options->monitor, 1, err));
+static dendra_status run(export_job *job, const char *folder, dendra_error *err) {
+  TRY(check_options(&job->options, err));
+  if (!job->options.bits) job->options.bits = EXPORT_VALUE_BITS;
+  TRY(export_take_name(job, err));
+  TRY(make_files(job, err));
+  export_write_names(job);
+  for (size_t i = 0; i < job->file_count; i++)
+    job->out_of_memory |= fflush(job->files[i].stream) != 0 || ferror(job->files[i].stream);
+  if (job->out_of_memory) return fail_memory(err);
+  TRY(monitor_progress(&job->options.monitor, 1, err));
   return export_write_folder(job, folder, err);
+}
+
+void export_release(export_job *job) {
+  for (size_t i = 0; i < job->file_count; i++) {
+    fclose(job->files[i].stream);
+    free(job->files[i].text);
+  }
+  free(job->columns);
+  free(job->next_of_column);
+  free(job->entries);
+  free(job->test_rows);
+  free(job->test_answers);
 }
 
 dendra_status dendra_model_export(const dendra_model *model, const char *folder,
                                   const dendra_export_options *options, dendra_error *err) {
   if (!model || !folder) return fail(err, DENDRA_EINVAL, "an export needs a model and a folder");
-  dendra_export_options chosen = options ? *options : (dendra_export_options){0};
-  export_job job = {.model = model, .input = chosen.input};
-  dendra_status status = run(&job, folder, &chosen, err);
-  engine_plan_release(&job.plan);
-  free(job.image);
-  free(job.rows);
-  free(job.answers);
+  export_job job = {.model = model, .options = options ? *options : (dendra_export_options){0}};
+  dendra_status status = run(&job, folder, err);
+  export_release(&job);
   return status;
 }

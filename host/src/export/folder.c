@@ -20,13 +20,13 @@ static file_path path_in(const char *folder, const char *name) {
 }
 
 // Each of these returns 0 or an errno value.
-static int write_aside(const export_job *job, const export_file *kind, const char *aside) {
-  FILE *file = fopen(path_in(aside, kind->name).text, "wxe");
+static int write_aside(const export_file *contents, const char *aside) {
+  FILE *file = fopen(path_in(aside, contents->name).text, "wxe");
   if (!file) return errno;
-  bool built = kind->write(job, file);
+  fwrite(contents->text, 1, contents->size, file);
   int cause = fflush(file) != 0 || ferror(file) || fsync(fileno(file)) != 0 ? errno : 0;
   if (fclose(file) != 0 && !cause) cause = errno;
-  return cause || built ? cause : ENOMEM;
+  return cause;
 }
 
 static int check_replaceable(const char *path) {
@@ -42,15 +42,15 @@ static dendra_status cannot_write(const char *path, int cause, dendra_error *err
 
 static dendra_status write_and_move(const export_job *job, const char *aside, const char *folder,
                                     dendra_error *err) {
-  for (size_t i = 0; i < EXPORT_FILES; i++) {
-    file_path target = path_in(folder, export_files[i].name);
+  for (size_t i = 0; i < job->file_count; i++) {
+    file_path target = path_in(folder, job->files[i].name);
     int cause = check_replaceable(target.text);
-    if (!cause) cause = write_aside(job, &export_files[i], aside);
+    if (!cause) cause = write_aside(&job->files[i], aside);
     if (cause) return cannot_write(target.text, cause, err);
   }
-  for (size_t i = 0; i < EXPORT_FILES; i++) {
-    file_path target = path_in(folder, export_files[i].name);
-    if (rename(path_in(aside, export_files[i].name).text, target.text) != 0)
+  for (size_t i = 0; i < job->file_count; i++) {
+    file_path target = path_in(folder, job->files[i].name);
+    if (rename(path_in(aside, job->files[i].name).text, target.text) != 0)
       return cannot_write(target.text, errno, err);
   }
   return DENDRA_OK;
@@ -60,7 +60,7 @@ static dendra_status fill_folder(const export_job *job, const char *folder, dend
   file_path aside = path_in(folder, ".dendra-XXXXXX");
   if (!mkdtemp(aside.text)) return cannot_write(folder, errno, err);
   dendra_status status = write_and_move(job, aside.text, folder, err);
-  for (size_t i = 0; i < EXPORT_FILES; i++) unlink(path_in(aside.text, export_files[i].name).text);
+  for (size_t i = 0; i < job->file_count; i++) unlink(path_in(aside.text, job->files[i].name).text);
   rmdir(aside.text);
   return status;
 }

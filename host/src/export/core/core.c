@@ -1,0 +1,75 @@
+// An export for dendra_core: compile the model, and gather its image.
+#include "export/core/core.h"
+
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "dendra_encoder.h"
+#include "support/error.h"
+
+static dendra_status check_model(const dendra_model *model, dendra_error *err) {
+  if (model->class_count == model->neuron_count) return DENDRA_OK;
+  return fail(err, DENDRA_ELIMIT,
+              "the core cannot run hidden neurons by itself: they need a host between passes");
+}
+
+static dendra_status check_plan(const dendra_model *model, const core_export *core,
+                                dendra_error *err) {
+  engine_shape shape = core->shape;
+  bool tree = shape.engine == DENDRA_ENGINE_TREE;
+  if (core->plan.pass_count > 1)
+    return fail(err, DENDRA_ELIMIT,
+                "the core must hold the model whole, but needs %zu passes with room for %u %s, "
+                "%u features and %u classes",
+                core->plan.pass_count, shape.cells * shape.depth, tree ? "nodes" : "pairs",
+                shape.features, shape.classes);
+  if (core->plan.passes->piece_count > model->class_count)
+    return fail(err, DENDRA_ELIMIT,
+                "a class has so many dendrites that its vote could pass the core's 16 bits; "
+                "train with fewer pairs");
+  if (!core->plan.passes->modes[ENGINE_WINNER].answer_size)
+    return fail(err, DENDRA_ELIMIT,
+                "the core cannot pick this model's winner by itself: its classes must share one "
+                "soma, threshold and limiter, and a vote must have the response 1");
+  return DENDRA_OK;
+}
+
+static dendra_status fill_image(const export_job *job, core_export *core, FILE *image,
+                                dendra_error *err) {
+  const engine_pass *pass = core->plan.passes;
+  const engine_mode *mode = &pass->modes[ENGINE_WINNER];
+  if (!export_takes_codes(job))
+    TRY(core_write_encoder_table(job, pass, image, &core->encoder_words, err));
+  core->encoder_words = roundup(core->encoder_words, ENCODER_MIN_WORDS);
+  fwrite(pass->weights, 1, pass->weight_size, image);
+  fwrite(mode->bytes, 1, mode->size, image);
+  return fflush(image) != 0 || ferror(image) ? fail_memory(err) : DENDRA_OK;
+}
+
+static dendra_status make_image(const export_job *job, core_export *core, dendra_error *err) {
+  char *bytes = NULL;
+  FILE *image = open_memstream(&bytes, &core->image_size);
+  if (!image) return fail_memory(err);
+  dendra_status status = fill_image(job, core, image, err);
+  fclose(image);
+  core->image = (uint8_t *)bytes;
+  return status;
+}
+
+static dendra_status run(export_job *job, core_export *core, dendra_error *err) {
+  TRY(check_model(job->model, err));
+  TRY(core_compile(job, core, err));
+  TRY(check_plan(job->model, core, err));
+  TRY(export_plan_row(job, core->plan.passes->inputs, core->plan.passes->row_size, err));
+  TRY(make_image(job, core, err));
+  core_write_files(job, core);
+  return DENDRA_OK;
+}
+
+dendra_status export_core(export_job *job, dendra_error *err) {
+  core_export core = {0};
+  dendra_status status = run(job, &core, err);
+  engine_plan_release(&core.plan);
+  free(core.image);
+  return status;
+}

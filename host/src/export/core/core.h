@@ -1,0 +1,20 @@
+// A model, made ready for the embeddable core.
+#pragma once
+
+#include "compile/engine.h"
+#include "export/export.h"
+
+typedef struct {
+  engine_shape shape;
+  engine_plan plan;     // must have one pass
+  size_t encoder_words; // the core's ENCODER; 0 for rows of codes
+  uint8_t *image;       // from malloc
+  size_t image_size;
+} core_export;
+
+// Sets the shape and the plan. What the options leave open is the least that holds the model.
+dendra_status core_compile(const export_job *job, core_export *core, dendra_error *err);
+// Writes the table that heads an image, and adds its length in words to *words.
+dendra_status core_write_encoder_table(const export_job *job, const engine_pass *pass, FILE *image,
+                                       size_t *words, dendra_error *err);
+void core_write_files(export_job *job, const core_export *core);

@@ -1,0 +1,131 @@
+// The tests of each feature, and the guard. No code is ever computed: a feature's staircase says
+// which inputs pass a test, and the input is compared with the ends of those runs.
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "export/logic/logic.h"
+
+// A test feeds many boxes, and its long wires take about as long as one more gate.
+enum { BUSY_TEST_USES = 8 };
+
+typedef struct {
+  int least, beyond; // the codes inside a pair
+} code_run;
+
+// An inhibitory dendrite fires on its faces too, so the box that silences it is one code smaller.
+static code_run inside(const model_dendrite *dendrite, model_pair pair) {
+  return (code_run){pair.lo + dendrite->inhibitory, pair.hi + 1 - dendrite->inhibitory};
+}
+
+static bool needs_test(int code) { return code > 0 && code <= CODE_MAX; }
+
+static net_signal test_of(const logic_design *design, size_t input, int code) {
+  return needs_test(code) ? design->tests[input * TESTS_AN_INPUT + code] : code <= 0;
+}
+
+size_t logic_box_tests(const logic_design *design, const model_dendrite *dendrite,
+                       net_signal *out) {
+  size_t count = 0;
+  for (size_t p = 0; p < dendrite->pair_count; p++) {
+    model_pair pair = design->job->model->pairs[dendrite->first_pair + p];
+    code_run run = inside(dendrite, pair);
+    out[count] = test_of(design, pair.input, run.least);
+    count += out[count] != NET_TRUE;
+    out[count] = net_not(test_of(design, pair.input, run.beyond));
+    count += out[count] != NET_TRUE;
+  }
+  return count;
+}
+
+void logic_set_hidden(logic_design *design, size_t neuron, net_signal fires) {
+  const dendra_model *model = design->job->model;
+  const model_neuron *hidden = &model->neurons[neuron];
+  net_signal *tests = &design->tests[(model->feature_count + neuron) * TESTS_AN_INPUT];
+  for (int code = 1; code <= CODE_MAX; code++)
+    tests[code] = net_mux(&design->net, fires, hidden->on_code >= code, hidden->off_code >= code);
+}
+
+// Until a test is built, its place counts the pairs that need it.
+static void count_uses(logic_design *design) {
+  const dendra_model *model = design->job->model;
+  for (size_t d = 0; d < model->dendrite_count; d++)
+    for (size_t p = 0; p < model->dendrites[d].pair_count; p++) {
+      model_pair pair = model->pairs[model->dendrites[d].first_pair + p];
+      code_run run = inside(&model->dendrites[d], pair);
+      if (needs_test(run.least)) design->tests[pair.input * TESTS_AN_INPUT + run.least]++;
+      if (needs_test(run.beyond)) design->tests[pair.input * TESTS_AN_INPUT + run.beyond]++;
+    }
+}
+
+// A value in the row, counted from the least that it can be.
+typedef struct {
+  net_signal bits[EXPORT_BITS_MAX];
+  unsigned width;
+  staircase stairs;
+} feature_input;
+
+enum { REFUSED = 0 }; // in place of a code
+
+static bool passes(code_step step, int code) {
+  return code == REFUSED ? step.refused : step.code >= code;
+}
+
+static net_signal build_test(netlist *net, const feature_input *input, int code) {
+  const code_step *steps = input->stairs.steps;
+  net_signal result = passes(steps[0], code);
+  for (size_t s = 1; s < input->stairs.count; s++) {
+    if (passes(steps[s], code) == passes(steps[s - 1], code)) continue;
+    net_signal reached =
+        net_at_least(net, input->bits, input->width, steps[s].value - steps[0].value);
+    // Tests share their comparisons with the guard's bounds.
+    if (steps[s].refused != steps[s - 1].refused && input->width > GATE_INPUTS)
+      reached = net_gate(net, reached);
+    result = net_mux(net, reached, passes(steps[s], code), result);
+  }
+  return result;
+}
+
+static net_signal close_test(netlist *net, net_signal test, int code, uint32_t uses) {
+  size_t known = net->count;
+  net_at(net, test)->uses += uses;
+  test = net_shared(net, test);
+  if (test / 2 >= known) {
+    net_at(net, test)->code = (uint16_t)code;
+    net_at(net, test)->level += uses >= BUSY_TEST_USES;
+  }
+  return test;
+}
+
+// Returns whether the guard refuses the feature's value.
+static net_signal build_feature(logic_design *design, size_t feature, feature_input *input) {
+  netlist *net = &design->net;
+  net_signal *tests = &design->tests[feature * TESTS_AN_INPUT];
+  net->part = (net_part){PART_TEST, (uint32_t)feature};
+  export_staircase(design->job, feature, &input->stairs);
+  for (int code = 1; code <= CODE_MAX; code++)
+    if (tests[code]) tests[code] = close_test(net, build_test(net, input, code), code, tests[code]);
+  return build_test(net, input, REFUSED);
+}
+
+bool logic_make_tests(logic_design *design) {
+  const export_job *job = design->job;
+  netlist *net = &design->net;
+  design->tests = calloc(model_input_count(job->model) * TESTS_AN_INPUT, sizeof *design->tests);
+  net_signal *refusals = calloc(job->model->feature_count, sizeof *refusals);
+  if (!design->tests || !refusals) {
+    free(refusals);
+    return false;
+  }
+  count_uses(design);
+  for (size_t e = 0, place = 0; e < job->row_size; e++) {
+    feature_input input = {.width = job->entries[e].bits};
+    for (unsigned b = 0; b < input.width; b++) input.bits[b] = net_input(net, place++);
+    input.bits[input.width - 1] ^= job->options.input == DENDRA_INPUT_SIGNED;
+    if (export_takes_codes(job)) build_feature(design, job->entries[e].feature, &input);
+    else FOR_FEATURES_OF(job, e, f) refusals[f] = build_feature(design, f, &input);
+  }
+  net->part = (net_part){PART_GUARD, 0};
+  design->admitted = net_gate(net, net_not(net_any(net, refusals, job->model->feature_count)));
+  free(refusals);
+  return true;
+}

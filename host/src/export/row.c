@@ -1,0 +1,75 @@
+// What the rows of an export hold.
+#include <stdlib.h>
+#include <sys/param.h>
+
+#include "export/export.h"
+#include "support/error.h"
+
+unsigned export_greatest_code(const model_feature *feature) {
+  return MAX(feature->first_code + feature->cut_count, feature->missing_code);
+}
+
+static unsigned code_bits(const export_job *job, size_t feature) {
+  if (job->options.as != DENDRA_AS_LOGIC) return 8;
+  unsigned bits = 1;
+  while (export_greatest_code(&job->model->features[feature]) >> bits) bits++;
+  return bits;
+}
+
+// With codes, integers only serve to make test rows, so they get all the room there is.
+static integer_range value_range(const export_job *job) {
+  int64_t values = INT64_C(1) << (export_takes_codes(job) ? EXPORT_BITS_MAX : job->options.bits);
+  if (job->options.input == DENDRA_INPUT_UNSIGNED) return (integer_range){0, values - 1};
+  return (integer_range){-values / 2, values / 2 - 1};
+}
+
+static void link_columns(export_job *job) {
+  for (size_t f = job->model->feature_count; f-- > job->model->column_count;) {
+    uint32_t *next = &job->next_of_column[job->model->features[f].column];
+    job->next_of_column[f] = *next;
+    *next = (uint32_t)f;
+  }
+}
+
+static void note_missing_guard(const export_job *job) {
+  for (size_t f = 0; f < job->model->feature_count; f++) {
+    const model_feature *feature = &job->model->features[f];
+    if (feature->lowest <= MIN(feature->first_code, feature->missing_code) &&
+        feature->highest >= export_greatest_code(feature))
+      continue;
+    monitor_note(&job->options.monitor,
+                 "rows of codes pass no guard, so this export may accept a far-out row or a gap "
+                 "that `predict` rejects");
+    return;
+  }
+}
+
+dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t count,
+                              dendra_error *err) {
+  bool codes = export_takes_codes(job);
+  job->range = value_range(job);
+  job->row_size = codes ? count : job->model->column_count;
+  job->entries = calloc(job->row_size, sizeof *job->entries);
+  job->columns = calloc(job->model->column_count, sizeof *job->columns);
+  job->next_of_column = calloc(job->model->feature_count, sizeof *job->next_of_column);
+  if (!job->entries || !job->columns || !job->next_of_column) return fail_memory(err);
+  for (uint32_t i = 0; i < job->row_size; i++)
+    job->entries[i] = codes ? (row_entry){features[i], code_bits(job, features[i])}
+                            : (row_entry){i, job->options.bits};
+  link_columns(job);
+  TRY(export_choose_scales(job, err));
+  if (codes) note_missing_guard(job);
+  return export_make_test_rows(job, err);
+}
+
+dendra_status export_plan_usual_row(export_job *job, dendra_error *err) {
+  uint16_t *features = calloc(job->model->feature_count, sizeof *features);
+  if (!features) return fail_memory(err);
+  size_t count = 0;
+  for (size_t f = 0; f < job->model->feature_count; f++)
+    if (job->model->input_used[f]) features[count++] = (uint16_t)f;
+  // No row is empty: a model that reads nothing still takes its first feature.
+  dendra_status status = export_plan_row(job, features, MAX(count, 1), err);
+  free(features);
+  return status;
+}
