@@ -464,6 +464,9 @@ typedef enum { DENDRA_INPUT_SIGNED, DENDRA_INPUT_UNSIGNED, DENDRA_INPUT_CODES } 
 /* What an export writes: an image for the core, a model frozen into logic, or C source. */
 typedef enum { DENDRA_AS_CORE, DENDRA_AS_LOGIC, DENDRA_AS_C } dendra_export_target;
 
+/* The ports of an exported core: its own streams, or registers on a bus. */
+typedef enum { DENDRA_PORTS_STREAMS, DENDRA_PORTS_WISHBONE, DENDRA_PORTS_AXI_LITE } dendra_ports;
+
 /* All zero gives the smallest core that holds the model. */
 typedef struct {
   const char *board;                               /* use this board's shape */
@@ -474,6 +477,7 @@ typedef struct {
   const char *name; /* replaces dendra_model in files, modules, functions and macros */
   unsigned bits;    /* logic: the width of each value in a row; 0 means 16 */
   unsigned stages;  /* logic: clocks from a row to its answer; 0 suits the model */
+  dendra_ports bus;
 } dendra_export_options;
 
 /* Writes a model into a folder, for your own design or firmware. options may be NULL. */

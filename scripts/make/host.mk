@@ -32,7 +32,7 @@ SANITIZED_OBJECTS := $(call objects,san,$(LIBRARY_SOURCES))
 RTL_HEADERS := $(wildcard rtl/*.vh rtl/*/*.vh)
 GENERATED := $(BUILD)/gen/designs.inc $(patsubst %.vh,$(BUILD)/gen/%.h,$(notdir $(RTL_HEADERS)))
 vpath %.vh $(dir $(RTL_HEADERS))
-RTL_SOURCES := $(filter-out rtl/board/% rtl/vendor/% rtl/example/%,$(wildcard rtl/*.v rtl/*/*.v))
+RTL_SOURCES := $(filter-out rtl/board/% rtl/vendor/% rtl/example/% rtl/bus/%,$(wildcard rtl/*.v rtl/*/*.v))
 RTL_INCLUDES := $(addprefix -I,$(sort $(dir $(RTL_HEADERS))))
 
 $(BUILD)/gen/%.h: %.vh

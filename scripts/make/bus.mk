@@ -1,0 +1,21 @@
+# The bus shells: their proofs (formal.mk has the rules) and their lint.
+
+BUS_PROOFS := registers wishbone axi-lite
+
+registers.FILE := rtl/bus/dendra_registers.v
+registers.BUG := s/if (offers && room)/if (offers)/
+
+wishbone.FILE := rtl/bus/dendra_wishbone.v
+wishbone.BUG := s/done_q <= access_o/done_q <= access_o \&\& whole_o/
+
+axi-lite.FILE := rtl/bus/dendra_axi_lite.v
+axi-lite.BUG := s/wants_read && !wants_write/wants_read \&\& !s_axil_awvalid/
+
+BUS_RESULTS := $(foreach p,$(BUS_PROOFS),$(BUILD)/formal/$(p).proved $(BUILD)/formal/$(p).caught)
+$(BUS_RESULTS): FORMAL_SOURCES = $(wildcard rtl/bus/*.v) tests/formal/stream_rules.v
+$(BUS_RESULTS): $(wildcard rtl/bus/*.v)
+test-formal: $(BUS_RESULTS)
+
+LINTS += lint-bus
+lint-bus:
+	@$(foreach p,$(BUS_PROOFS),verilator --lint-only -Wall $(RTL_INCLUDES) $($(p).FILE) &&) true
