@@ -1,6 +1,8 @@
 // The protocol from end to end: the host's code, a faulty line and the Verilog.
 #include <criterion/criterion.h>
+#include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "device/fpga/link/frame.h"
 #include "support/echo.h"
@@ -17,6 +19,7 @@ typedef struct {
   transport *line;
   link_session *session;
   char note[256];
+  bool patient; // waits as long as the library does by default
 } bench;
 
 static void keep_note(void *user, const char *text) {
@@ -24,7 +27,7 @@ static void keep_note(void *user, const char *text) {
 }
 
 static dendra_status try_connect(bench *self, dendra_error *err) {
-  dendra_device_options options = {.timeout_ms = TIMEOUT_MS,
+  dendra_device_options options = {.timeout_ms = self->patient ? 10 * TIMEOUT_MS : TIMEOUT_MS,
                                    .monitor = {.note = keep_note, .user = self}};
   return link_open(self->line, &options, &self->session, err);
 }
@@ -134,6 +137,7 @@ Test(link, survives_one_fault_anywhere) {
   }
 }
 
+// Each run meets other faults. LINK_SEED repeats those of an earlier run.
 Test(link, survives_a_noisy_line_and_says_so) {
   static const struct {
     double rate;
@@ -141,11 +145,32 @@ Test(link, survives_a_noisy_line_and_says_so) {
     size_t rows;
   } cases[] = {{1e-4, {16, 4, 1}, 2000}, {1e-3, {16, 4, 1}, 500},  {1e-2, {16, 4, 1}, 60},
                {3e-4, {3000, 4, 1}, 8},  {3e-4, {8, 1000, 1}, 20}, {1e-3, {16, 4, 500}, 300}};
-  for (size_t i = 0; i < 2 * sizeof cases / sizeof *cases; i++) {
-    bench self = {.controls.error_rate = {cases[i / 2].rate, cases[i / 2].rate}};
-    run(&self, i % 2 ? FT231X_SPEED : FT2232H_SPEED, cases[i / 2].sizes, cases[i / 2].rows, i);
-    cr_assert_not_null(strstr(self.note, "repaired"), "case %zu", i);
+  const char *chosen = getenv("LINK_SEED");
+  uint64_t seed = chosen ? strtoull(chosen, NULL, 10) : (uint64_t)time(NULL);
+  cr_log_warn("LINK_SEED=%llu", (unsigned long long)seed);
+  size_t count = 2 * sizeof cases / sizeof *cases, noted = 0;
+  for (size_t i = 0; i < count; i++) {
+    bench self = {.controls.error_rate = {cases[i / 2].rate, cases[i / 2].rate}, .patient = true};
+    run(&self, i % 2 ? FT231X_SPEED : FT2232H_SPEED, cases[i / 2].sizes, cases[i / 2].rows,
+        seed * count + i);
+    noted += strstr(self.note, "repaired") != NULL;
   }
+  cr_assert_gt(noted, count / 2, "by chance, a quiet line may need no repair");
+}
+
+Test(link, damaged_greetings_do_not_slow_the_handshake) {
+  bench self = {.controls.error_rate = {[TO_HOST] = 1}};
+  self.line = test_line_open(FT231X_SPEED, &self.controls, 1);
+  cr_assert_eq(try_connect(&self, NULL), DENDRA_ETIMEOUT);
+  cr_assert_gt(self.controls.moved[TO_BOARD], 10 * (LINK_HEADER_SIZE + LINK_CRC_SIZE + 2));
+}
+
+Test(link, greets_a_line_that_is_slower_than_it_claims) {
+  bench self = {0};
+  self.line = test_line_open(FT231X_SPEED, &self.controls, 1);
+  self.line->round_trip_ns /= 20;
+  REQUIRE_OK(try_connect(&self, &err));
+  link_close(self.session);
 }
 
 Test(link, reloads_after_a_reset_at_any_stage) {

@@ -12,8 +12,7 @@
 enum {
   BUFFER_BITS_MIN = 9, // two frames
   BUFFER_BITS_MAX = 15,
-  TRIES_PER_DOUBLING = 2, // of the wait, in case the line is slower than it claims
-  DOUBLINGS_MAX = 4
+  DOUBLINGS_MAX = 4 // of the wait for a greeting
 };
 
 typedef struct {
@@ -71,7 +70,9 @@ static dendra_status begin(link_channel *channel, const reply_frame *reply, dend
   return DENDRA_OK;
 }
 
-static dendra_status try_restart(link_channel *channel, uint64_t wait_ns, dendra_error *err) {
+// Only a greeting that comes too late shows that the line is slower than it claims. After silence
+// or damage, a longer wait would leave time for fewer tries.
+static dendra_status try_restart(link_channel *channel, unsigned *doublings, dendra_error *err) {
   nonce fresh;
   if (getentropy(&fresh, sizeof fresh) != 0)
     return fail(err, DENDRA_EDEVICE, "cannot get a random number: %s", strerror(errno));
@@ -80,19 +81,18 @@ static dendra_status try_restart(link_channel *channel, uint64_t wait_ns, dendra
   port_send(port,
             &(request_frame){.restart = true, .position = fresh.position, .limit = fresh.limit});
 
-  for (port->quiet_ns = 0; port->quiet_ns < wait_ns;) {
+  for (port->quiet_ns = 0; port->quiet_ns < port_patience_ns(port) << *doublings;) {
     TRY(port_pump(port, err));
-    for (reply_frame reply; port_receive(port, &reply);)
+    for (reply_frame reply; port_receive(port, &reply);) {
       if (echoes(&reply, fresh)) return begin(channel, &reply, err);
+      if (reply.identity) *doublings = MIN(*doublings + 1, DOUBLINGS_MAX);
+    }
   }
   return DENDRA_OK;
 }
 
 dendra_status channel_restart(link_channel *channel, dendra_error *err) {
   channel->broken = true;
-  for (unsigned tries = 0; channel->broken; tries++) {
-    unsigned doublings = MIN(tries / TRIES_PER_DOUBLING, DOUBLINGS_MAX);
-    TRY(try_restart(channel, port_patience_ns(&channel->port) << doublings, err));
-  }
+  for (unsigned doublings = 0; channel->broken;) TRY(try_restart(channel, &doublings, err));
   return DENDRA_OK;
 }
