@@ -1,4 +1,5 @@
-"""Prints what a routed design uses, and fails unless each clock meets its true frequency."""
+"""Prints what a routed design uses, and fails unless each clock meets its true frequency,
+with a margin."""
 
 import argparse
 import json
@@ -17,10 +18,15 @@ RESOURCES = {
     "MULT18X18D": "multipliers",
 }
 ROUNDING = 3e-3  # nextpnr keeps each period, a PLL's VCO's too, in whole picoseconds
+MARGIN_NS = 0.3  # for jitter and skew, which nextpnr does not count
 
 
 def same(a: float, b: float) -> bool:
     return math.isclose(a, b, rel_tol=ROUNDING)
+
+
+def slack_ns(mhz: float, achieved_mhz: float) -> float:
+    return 1e3 / mhz - 1e3 / achieved_mhz
 
 
 def problems(clocks: dict[str, dict[str, float]], true_mhz: list[float]) -> list[str]:
@@ -30,8 +36,11 @@ def problems(clocks: dict[str, dict[str, float]], true_mhz: list[float]) -> list
         matches = [mhz for mhz in true_mhz if same(wanted, mhz)]
         if not matches:
             found.append(f"{name} is constrained at {wanted:.2f} MHz, which no clock runs at")
-        elif achieved < max(wanted, *matches):
-            found.append(f"{name} reaches {achieved:.2f} MHz, and must run at {wanted:.2f}")
+        elif (slack := slack_ns(max(wanted, *matches), achieved)) < MARGIN_NS:
+            found.append(
+                f"{name} has {slack:.2f} ns to spare at {wanted:.2f} MHz, and needs {MARGIN_NS}; "
+                "try another SEED, or a lower CORE_HZ"
+            )
     for mhz in true_mhz:
         if not any(same(clock["constraint"], mhz) for clock in clocks.values()):
             found.append(f"no clock is constrained at {mhz:.2f} MHz")
@@ -50,7 +59,9 @@ def main() -> int:
         if use and use["used"]:
             print(f"  {use['used']} of {use['available']} {name}")
     for name, clock in report["fmax"].items():
-        print(f"  {clock['constraint']:.2f} MHz, good to {clock['achieved']:.2f}: {name}")
+        wanted, achieved = clock["constraint"], clock["achieved"]
+        slack = slack_ns(wanted, achieved)
+        print(f"  {wanted:.2f} MHz, good to {achieved:.2f}, {slack:.2f} ns to spare: {name}")
 
     found = problems(report["fmax"], [hz / 1e6 for hz in arguments.hz])
     for problem in found:
