@@ -13,7 +13,7 @@ module dendra_core #(
   input  wire       clk_i,
   input  wire       rst_i,  // synchronous; drops rows and answers, keeps the model
 
-  // An image, as one packet. Send it only when every row has been answered.
+  // An image, as one packet. It waits until the rows under way have been answered.
   input  wire       s_axis_weights_tvalid,
   output wire       s_axis_weights_tready,
   input  wire [7:0] s_axis_weights_tdata,
@@ -31,7 +31,25 @@ module dendra_core #(
   output wire [7:0] m_axis_answers_tdata,
   output wire       m_axis_answers_tlast
 );
-  wire weights_valid, weights_ready, codes_valid, codes_ready, codes_last, outside;
+  // Each engine holds at most four batches, and the encoder and the ports a few rows more.
+  localparam MOST_ROWS = 4 * LANES + 8;
+
+  wire restart, table_loaded, engine_loaded, rows_open, rows_ready, mid_row, hurry;
+  wire image_byte   = s_axis_weights_tvalid && s_axis_weights_tready;
+  wire rows_valid   = s_axis_rows_tvalid && rows_open;
+  wire answer_taken = m_axis_answers_tvalid && m_axis_answers_tready && m_axis_answers_tlast;
+
+  assign s_axis_rows_tready = rows_ready && rows_open;
+
+  dendra_turns #(.MOST_ROWS(MOST_ROWS)) turns (
+    .clk_i(clk_i), .rst_i(rst_i),
+    .image_valid_i(s_axis_weights_tvalid), .image_ready_o(s_axis_weights_tready),
+    .image_last_i(s_axis_weights_tlast), .restart_o(restart),
+    .loaded_i(table_loaded && engine_loaded),
+    .rows_open_o(rows_open), .row_beat_i(rows_valid && rows_ready), .mid_row_i(mid_row),
+    .hurry_o(hurry), .answer_taken_i(answer_taken));
+
+  wire weights_valid, codes_valid, codes_ready, codes_last, codes_mid_row, outside, unused_idle;
   wire [7:0] codes, answer;
 
   // The top bit of an answer's last byte says that the row is accepted.
@@ -39,51 +57,39 @@ module dendra_core #(
 
   generate
     if (ENCODER != 0) begin : g_encoder
+      wire unused = codes_mid_row;
+
       dendra_encoder #(.WORDS(ENCODER), .LANES(LANES)) encoder (
-        .clk_i(clk_i), .rst_i(rst_i),
-        .image_valid_i(s_axis_weights_tvalid), .image_ready_o(s_axis_weights_tready),
-        .image_data_i(s_axis_weights_tdata), .image_last_i(s_axis_weights_tlast),
-        .weights_valid_o(weights_valid), .weights_ready_i(weights_ready),
-        .values_valid_i(s_axis_rows_tvalid), .values_ready_o(s_axis_rows_tready),
-        .values_data_i(s_axis_rows_tdata), .values_last_i(s_axis_rows_tlast),
+        .clk_i(clk_i), .rst_i(rst_i || restart),
+        .image_valid_i(image_byte), .image_data_i(s_axis_weights_tdata),
+        .weights_valid_o(weights_valid), .loaded_o(table_loaded),
+        .values_valid_i(rows_valid), .values_ready_o(rows_ready),
+        .values_data_i(s_axis_rows_tdata), .values_last_i(s_axis_rows_tlast), .mid_row_o(mid_row),
         .codes_valid_o(codes_valid), .codes_ready_i(codes_ready),
         .codes_data_o(codes), .codes_last_o(codes_last),
-        .answer_taken_i(m_axis_answers_tvalid && m_axis_answers_tready && m_axis_answers_tlast),
-        .answer_outside_o(outside));
+        .answer_taken_i(answer_taken), .answer_outside_o(outside));
     end else begin : g_codes
-      wire unused = s_axis_weights_tlast;
-      assign weights_valid         = s_axis_weights_tvalid;
-      assign s_axis_weights_tready = weights_ready;
-      assign codes_valid           = s_axis_rows_tvalid;
-      assign s_axis_rows_tready    = codes_ready;
-      assign codes                 = s_axis_rows_tdata;
-      assign codes_last            = s_axis_rows_tlast;
-      assign outside               = 1'b0;
-    end
-
-    if (ENGINE == 0) begin : g_array
-      dendra_array #(
-        .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES), .CLASSES(CLASSES)
-      ) engine (
-        .clk_i(clk_i), .rst_i(rst_i),
-        .weights_valid_i(weights_valid), .weights_ready_o(weights_ready),
-        .weights_data_i(s_axis_weights_tdata),
-        .rows_valid_i(codes_valid), .rows_ready_o(codes_ready),
-        .rows_data_i(codes), .rows_last_i(codes_last),
-        .answers_valid_o(m_axis_answers_tvalid), .answers_ready_i(m_axis_answers_tready),
-        .answers_data_o(answer), .answers_last_o(m_axis_answers_tlast));
-    end else begin : g_tree
-      dendra_tree #(
-        .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES), .CLASSES(CLASSES)
-      ) engine (
-        .clk_i(clk_i), .rst_i(rst_i),
-        .weights_valid_i(weights_valid), .weights_ready_o(weights_ready),
-        .weights_data_i(s_axis_weights_tdata),
-        .rows_valid_i(codes_valid), .rows_ready_o(codes_ready),
-        .rows_data_i(codes), .rows_last_i(codes_last),
-        .answers_valid_o(m_axis_answers_tvalid), .answers_ready_i(m_axis_answers_tready),
-        .answers_data_o(answer), .answers_last_o(m_axis_answers_tlast));
+      assign weights_valid = image_byte;
+      assign table_loaded  = 1'b1;
+      assign codes_valid   = rows_valid;
+      assign rows_ready    = codes_ready;
+      assign codes         = s_axis_rows_tdata;
+      assign codes_last    = s_axis_rows_tlast;
+      assign mid_row       = codes_mid_row;
+      assign outside       = 1'b0;
     end
   endgenerate
+
+  dendra_engine #(
+    .ENGINE(ENGINE), .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES),
+    .CLASSES(CLASSES)
+  ) engine (
+    .clk_i(clk_i), .rst_i(rst_i || restart), .idle_o(unused_idle),
+    .weights_valid_i(weights_valid), .weights_data_i(s_axis_weights_tdata),
+    .loaded_o(engine_loaded),
+    .rows_valid_i(codes_valid), .rows_ready_o(codes_ready), .rows_data_i(codes),
+    .rows_last_i(codes_last), .hurry_i(hurry), .mid_row_o(codes_mid_row),
+    .answers_valid_o(m_axis_answers_tvalid), .answers_ready_i(m_axis_answers_tready),
+    .answers_data_o(answer), .answers_last_o(m_axis_answers_tlast));
 endmodule
 `default_nettype wire

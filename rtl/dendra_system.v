@@ -1,6 +1,6 @@
 `default_nettype none
 `include "dendra_link.vh"
-// The accelerator behind a pair of byte streams: the link on one clock, the core on another.
+// The accelerator behind a pair of byte streams: the link on one clock, the engine on another.
 // This is what a board's top wraps in a UART or a FIFO, and what the `sim` device runs.
 module dendra_system #(
   parameter ENGINE        = 0,  // these six are dendra_core's
@@ -27,7 +27,12 @@ module dendra_system #(
   output wire       connected_o,  // a host has shaken hands
   output wire       loaded_o,     // weights have arrived
   output wire       busy_o,       // a reply is open
-  output wire       fault_o       // the last frame was damaged or refused
+  output wire       fault_o,      // the last frame was damaged or refused
+
+  // For a simulator, which stops the core's clock after a few idle ones, and counts its cycles.
+  output wire       idle_o,       // no byte moves between the link and the engine, which waits
+  output wire       row_byte_o,   // the engine takes a byte of a row
+  output wire       answer_end_o  // it gives the last byte of an answer
 );
   localparam [7:0] VERSION = `LINK_VERSION;
   localparam [8*`LINK_IDENTITY_SIZE-1:0] IDENTITY = {
@@ -49,9 +54,10 @@ module dendra_system #(
     .answers_valid_i(reply_valid), .answers_ready_o(reply_ready), .answers_data_i(reply_data),
     .connected_o(connected_o), .loaded_o(loaded_o), .busy_o(busy_o), .fault_o(fault_o));
 
-  wire core_rst, core_valid, core_row, core_last, weights_ready, rows_ready;
-  wire answers_valid, answers_ready, unused_answers_last;
+  wire core_rst, core_valid, core_row, core_last, rows_ready, engine_idle;
+  wire answers_valid, answers_ready, answers_last, unused_loaded, unused_mid_row;
   wire [7:0] core_data, answers_data;
+  wire core_ready = !core_row || rows_ready;
 
   dendra_link_crossing #(.DEPTH(1 << CROSSING_BITS)) crossing (
     .link_clk_i(link_clk_i), .restart_i(restart), .flush_o(flush),
@@ -59,21 +65,27 @@ module dendra_system #(
     .link_in_data_i({stream_row, stream_last, stream_data}),
     .link_out_valid_o(reply_valid), .link_out_ready_i(reply_ready), .link_out_data_o(reply_data),
     .core_clk_i(core_clk_i), .core_rst_o(core_rst),
-    .core_out_valid_o(core_valid), .core_out_ready_i(core_row ? rows_ready : weights_ready),
+    .core_out_valid_o(core_valid), .core_out_ready_i(core_ready),
     .core_out_data_o({core_row, core_last, core_data}),
     .core_in_valid_i(answers_valid), .core_in_ready_o(answers_ready),
     .core_in_data_i(answers_data));
 
-  dendra_core #(
+  dendra_engine #(
     .ENGINE(ENGINE), .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES),
     .CLASSES(CLASSES)
-  ) core (
-    .clk_i(core_clk_i), .rst_i(core_rst),
-    .s_axis_weights_tvalid(core_valid && !core_row), .s_axis_weights_tready(weights_ready),
-    .s_axis_weights_tdata(core_data), .s_axis_weights_tlast(1'b0),
-    .s_axis_rows_tvalid(core_valid && core_row), .s_axis_rows_tready(rows_ready),
-    .s_axis_rows_tdata(core_data), .s_axis_rows_tlast(core_last),
-    .m_axis_answers_tvalid(answers_valid), .m_axis_answers_tready(answers_ready),
-    .m_axis_answers_tdata(answers_data), .m_axis_answers_tlast(unused_answers_last));
+  ) engine (
+    .clk_i(core_clk_i), .rst_i(core_rst), .idle_o(engine_idle),
+    .weights_valid_i(core_valid && !core_row), .weights_data_i(core_data), .loaded_o(unused_loaded),
+    .rows_valid_i(core_valid && core_row), .rows_ready_o(rows_ready), .rows_data_i(core_data),
+    .rows_last_i(core_last), .hurry_i(1'b0), .mid_row_o(unused_mid_row),
+    .answers_valid_o(answers_valid), .answers_ready_i(answers_ready),
+    .answers_data_o(answers_data), .answers_last_o(answers_last));
+
+  wire link_moves = flush || (stream_valid && stream_ready) || (reply_valid && reply_ready);
+  wire core_moves = (core_valid && core_ready) || (answers_valid && answers_ready);
+
+  assign idle_o       = engine_idle && !link_moves && !core_moves;
+  assign row_byte_o   = core_valid && core_row && rows_ready;
+  assign answer_end_o = answers_valid && answers_ready && answers_last;
 endmodule
 `default_nettype wire

@@ -1,6 +1,6 @@
 `default_nettype none
 // What a simulator plug-in runs: the system, sized for a line of a byte a clock, and two probes at
-// the core's ports for counting its cycles.
+// the engine's ports for counting its cycles.
 module dendra_sim #(
   parameter ENGINE      = 0,
   parameter CELLS       = 8,
@@ -21,7 +21,8 @@ module dendra_sim #(
   output reg        row_byte_o,   // on the core's last clock, a byte of a row went in
   output reg        answer_end_o  // and an answer's last byte came out
 );
-  wire [3:0] unused_status;
+  wire [4:0] unused_status;
+  wire       row_byte, answer_end;
 
   dendra_system #(
     .ENGINE(ENGINE), .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES),
@@ -32,12 +33,9 @@ module dendra_sim #(
     .rx_valid_i(rx_valid_i), .rx_data_i(rx_data_i),
     .tx_valid_o(tx_valid_o), .tx_ready_i(tx_ready_i), .tx_data_o(tx_data_o),
     .connected_o(unused_status[0]), .loaded_o(unused_status[1]), .busy_o(unused_status[2]),
-    .fault_o(unused_status[3]));
+    .fault_o(unused_status[3]), .idle_o(unused_status[4]),
+    .row_byte_o(row_byte), .answer_end_o(answer_end));
 
-  always @(posedge core_clk_i) begin
-    row_byte_o   <= system.core.s_axis_rows_tvalid && system.core.s_axis_rows_tready;
-    answer_end_o <= system.core.m_axis_answers_tvalid && system.core.m_axis_answers_tready &&
-                    system.core.m_axis_answers_tlast;
-  end
+  always @(posedge core_clk_i) {row_byte_o, answer_end_o} <= {row_byte, answer_end};
 endmodule
 `default_nettype wire

@@ -1,6 +1,6 @@
 `default_nettype none
 // A dendrite's response, and the soma's fold of minima and maxima. Values are biased by 256.
-// The two groups of inputs are due in successive clocks; the result follows the last.
+// The two groups of inputs are due in stages 2 and 3; the result follows the last.
 module dendra_fold (
   input  wire       clk_i,
 
@@ -13,7 +13,9 @@ module dendra_fold (
   output wire [8:0] fold_n_o       // inverted
 );
 `ifdef DENDRA_ICE40
-  dendra_fold_ice40 tuned (clk_i, margin_i, negate_i, take_above_i, take_below_i, fold_n_o);
+  dendra_fold_ice40 tuned (
+    .clk_i(clk_i), .margin_i(margin_i), .negate_i(negate_i),
+    .take_above_i(take_above_i), .take_below_i(take_below_i), .fold_n_o(fold_n_o));
 `else
   reg [8:0] tau_q, fold_n_q;
 

@@ -5,17 +5,18 @@
 module dendra_lane #(
   parameter CELLS   = 8,
   parameter CLASS_W = 8,
+  parameter TOTAL_W = 16,
   parameter LEAN    = 0
 ) (
-  input  wire                     clk_i,
-  input  wire [7:0]               code_i,     // two clocks before the control's clock 0
-  input  wire [8*CELLS-1:0]       centres_i,  // with the code
-  input  wire [10*CELLS-1:0]      radii_i,    // a clock later: the low bytes, then two bits each
-  input  wire [`CONTROL_BITS-1:0] control_i,
-  input  wire [CLASS_W-1:0]       s6_class_i,
+  input  wire                       clk_i,
+  input  wire [7:0]                 s0_code_i,
+  input  wire [8*CELLS-1:0]         s0_centres_i,
+  input  wire [10*CELLS-1:0]        s1_radii_i,  // the low bytes, then two bits each
+  input  wire [`CONTROL_BITS-1:0]   control_i,
+  input  wire [CLASS_W-1:0]         s8_class_i,
 
-  input  wire [CLASS_W+15:0]      neighbour_i,
-  output wire [CLASS_W+15:0]      result_o    // the best class, and its inverted total
+  input  wire [CLASS_W+TOTAL_W-1:0] neighbour_i,
+  output wire [CLASS_W+TOTAL_W-1:0] result_o     // the best class, and its inverted total
 );
   wire [8:0] least[0:CELLS-1];
 
@@ -24,54 +25,56 @@ module dendra_lane #(
     for (n = 0; n < CELLS; n = n + 1) begin : ring
       dendra_pair pair (
         .clk_i     (clk_i),
-        .code_i    (code_i),
-        .centre_n_i(centres_i[8*n+:8]),
-        .radius_n_i({radii_i[8*CELLS+2*n], radii_i[8*n+:8]}),
-        .even_i    (radii_i[8*CELLS+2*n+1]),
-        .first_i   (n == 0 && control_i[`CONTROL_S0_FIRST]),
+        .code_i    (s0_code_i),
+        .centre_n_i(s0_centres_i[8*n+:8]),
+        .radius_n_i({s1_radii_i[8*CELLS+2*n], s1_radii_i[8*n+:8]}),
+        .even_i    (s1_radii_i[8*CELLS+2*n+1]),
+        .first_i   (n == 0 && control_i[`CONTROL_S2_FIRST]),
         .least_i   (least[(n+CELLS-1)%CELLS]),
         .least_o   (least[n])
       );
     end
   endgenerate
 
-  wire [8:0] fold_n;
+  wire [8:0] s4_fold_n;
   dendra_fold fold (
     .clk_i       (clk_i),
     .margin_i    (least[CELLS-1]),
-    .negate_i    (control_i[`CONTROL_S0_NEGATE]),
-    .take_above_i(control_i[`CONTROL_S1_TAKE_ABOVE]),
-    .take_below_i(control_i[`CONTROL_S1_TAKE_BELOW]),
-    .fold_n_o    (fold_n)
+    .negate_i    (control_i[`CONTROL_S2_NEGATE]),
+    .take_above_i(control_i[`CONTROL_S3_TAKE_ABOVE]),
+    .take_below_i(control_i[`CONTROL_S3_TAKE_BELOW]),
+    .fold_n_o    (s4_fold_n)
   );
 
-  wire [15:0] total;
-  dendra_sum #(.LEAN(LEAN)) sum (
+  wire [TOTAL_W-1:0] s7_total;
+  dendra_sum #(.TOTAL_W(TOTAL_W), .LEAN(LEAN)) sum (
     .clk_i       (clk_i),
-    .s0_fold_n_i (fold_n),
-    .s0_add_i    (control_i[`CONTROL_S2_ADD]),
-    .s0_biased_i (control_i[`CONTROL_S2_BIASED]),
-    .s2_restart_i(control_i[`CONTROL_S4_RESTART]),
-    .s2_emit_i   (control_i[`CONTROL_S4_EMIT]),
-    .s4_restart_i(control_i[`CONTROL_S6_RESTART]),
-    .s3_total_o  (total)
+    .s4_fold_n_i (s4_fold_n),
+    .s4_rises_i  (control_i[`CONTROL_S4_RISES]),
+    .s4_falls_i  (control_i[`CONTROL_S4_FALLS]),
+    .s4_ceiling_i(control_i[`CONTROL_S4_CEILING+:8]),
+    .s6_restart_i(control_i[`CONTROL_S6_RESTART]),
+    .s6_emit_i   (control_i[`CONTROL_S6_EMIT]),
+    .s8_restart_i(control_i[`CONTROL_S8_RESTART]),
+    .s7_total_o  (s7_total)
   );
 
-  wire load;
-  wire shift = control_i[`CONTROL_S6_SHIFT];
-  dendra_best best (
+  wire s8_load;
+  wire s8_shift = control_i[`CONTROL_S8_SHIFT];
+  dendra_best #(.TOTAL_W(TOTAL_W)) best (
     .clk_i        (clk_i),
-    .total_i      (total),
-    .compare_i    (control_i[`CONTROL_S5_COMPARE]),
-    .force_i      (control_i[`CONTROL_S5_FORCE]),
-    .load_o       (load),
-    .shift_i      (shift),
-    .neighbour_n_i(neighbour_i[15:0]),
-    .best_n_o     (result_o[15:0])
+    .total_i      (s7_total),
+    .compare_i    (control_i[`CONTROL_S7_COMPARE]),
+    .force_i      (control_i[`CONTROL_S7_FORCE]),
+    .load_o       (s8_load),
+    .shift_i      (s8_shift),
+    .neighbour_n_i(neighbour_i[TOTAL_W-1:0]),
+    .best_n_o     (result_o[TOTAL_W-1:0])
   );
 
   reg [CLASS_W-1:0] class_q;
-  always @(posedge clk_i) if (load) class_q <= shift ? neighbour_i[16+:CLASS_W] : s6_class_i;
-  assign result_o[16+:CLASS_W] = class_q;
+  always @(posedge clk_i)
+    if (s8_load) class_q <= s8_shift ? neighbour_i[TOTAL_W+:CLASS_W] : s8_class_i;
+  assign result_o[TOTAL_W+:CLASS_W] = class_q;
 endmodule
 `default_nettype wire

@@ -7,53 +7,53 @@ module dendra_lanes #(
   parameter GROUP_LANES = 8,
   parameter ADDRESS_W   = 8,
   parameter CLASS_W     = 7,
+  parameter TOTAL_W     = 16,
   parameter LEAN        = 0,
   parameter RELAYS      = 0,
   parameter CODE_DELAY  = 3
 ) (
-  input  wire                     clk_i,
-  input  wire                     awake_i,
+  input  wire                       clk_i,
 
   // As a group's, but RELAYS clocks earlier.
-  input  wire [LANES-1:0]         write_i,
-  input  wire [ADDRESS_W-1:0]     write_address_i,
-  input  wire [7:0]               write_code_i,
-  input  wire [ADDRESS_W-1:0]     feature_i,
-  input  wire [8*CELLS-1:0]       centres_i,
-  input  wire [10*CELLS-1:0]      radii_i,
-  input  wire [`CONTROL_BITS-1:0] control_i,
-  input  wire [CLASS_W-1:0]       s6_class_i,
+  input  wire [LANES-1:0]           write_i,
+  input  wire [ADDRESS_W-1:0]       write_address_i,
+  input  wire [7:0]                 write_code_i,
+  input  wire [ADDRESS_W-1:0]       feature_i,
+  input  wire [8*CELLS-1:0]         s0_centres_i,
+  input  wire [10*CELLS-1:0]        s1_radii_i,
+  input  wire [`CONTROL_BITS-1:0]   control_i,
+  input  wire [CLASS_W-1:0]         s8_class_i,
 
-  output wire [CLASS_W+15:0]      result_o  // the first lane's, RELAYS clocks later
+  output wire [CLASS_W+TOTAL_W-1:0] result_o  // the first lane's, RELAYS clocks later
 );
   localparam GROUPS = (LANES + GROUP_LANES - 1) / GROUP_LANES;
 
-`ifdef VERILATOR
-  // A simulation spends most of its clocks waiting for a link, and skips the idle lanes.
-  wire lane_clk = clk_i | ~awake_i;
-`else
-  wire lane_clk = clk_i;
-  wire unused_awake = awake_i;
-`endif
+  wire [LANES-1:0]           write;
+  wire [ADDRESS_W-1:0]       write_address, feature;
+  wire [7:0]                 write_code;
+  wire [8*CELLS-1:0]         s0_centres;
+  wire [10*CELLS-1:0]        s1_radii;
+  wire [`CONTROL_BITS-1:0]   control;
+  wire [CLASS_W-1:0]         s8_class;
+  wire [CLASS_W+TOTAL_W-1:0] results[0:GROUPS];
 
-  wire [LANES-1:0]         write;
-  wire [ADDRESS_W-1:0]     write_address, feature;
-  wire [7:0]               write_code;
-  wire [8*CELLS-1:0]       centres;
-  wire [10*CELLS-1:0]      radii;
-  wire [`CONTROL_BITS-1:0] control;
-  wire [CLASS_W-1:0]       s6_class;
-  wire [CLASS_W+15:0]      results[0:GROUPS];
-
-  dendra_delay #(LANES + ADDRESS_W + 8, RELAYS) write_relay (
-    clk_i, {write_i, write_address_i, write_code_i}, {write, write_address, write_code}
+  dendra_delay #(.WIDTH(LANES + ADDRESS_W + 8), .CLOCKS(RELAYS)) write_relay (
+    .clk_i (clk_i),
+    .data_i({write_i, write_address_i, write_code_i}),
+    .data_o({write, write_address, write_code})
   );
-  dendra_delay #(ADDRESS_W, RELAYS) feature_relay (lane_clk, feature_i, feature);
-  dendra_delay #(8 * CELLS, RELAYS) centre_relay (lane_clk, centres_i, centres);
-  dendra_delay #(10 * CELLS, RELAYS) radius_relay (lane_clk, radii_i, radii);
-  dendra_delay #(`CONTROL_BITS, RELAYS) control_relay (lane_clk, control_i, control);
-  dendra_delay #(CLASS_W, RELAYS) class_relay (lane_clk, s6_class_i, s6_class);
-  dendra_delay #(CLASS_W + 16, RELAYS) result_relay (lane_clk, results[0], result_o);
+  dendra_delay #(.WIDTH(ADDRESS_W), .CLOCKS(RELAYS)) feature_relay (
+    .clk_i(clk_i), .data_i(feature_i), .data_o(feature));
+  dendra_delay #(.WIDTH(8 * CELLS), .CLOCKS(RELAYS)) centre_relay (
+    .clk_i(clk_i), .data_i(s0_centres_i), .data_o(s0_centres));
+  dendra_delay #(.WIDTH(10 * CELLS), .CLOCKS(RELAYS)) radius_relay (
+    .clk_i(clk_i), .data_i(s1_radii_i), .data_o(s1_radii));
+  dendra_delay #(.WIDTH(`CONTROL_BITS), .CLOCKS(RELAYS)) control_relay (
+    .clk_i(clk_i), .data_i(control_i), .data_o(control));
+  dendra_delay #(.WIDTH(CLASS_W), .CLOCKS(RELAYS)) class_relay (
+    .clk_i(clk_i), .data_i(s8_class_i), .data_o(s8_class));
+  dendra_delay #(.WIDTH(CLASS_W + TOTAL_W), .CLOCKS(RELAYS)) result_relay (
+    .clk_i(clk_i), .data_i(results[0]), .data_o(result_o));
 
   assign results[GROUPS] = 0;
 
@@ -64,19 +64,18 @@ module dendra_lanes #(
       localparam COUNT = LANES - FIRST < GROUP_LANES ? LANES - FIRST : GROUP_LANES;
 
       dendra_group #(
-        .CELLS(CELLS), .LANES(COUNT), .ADDRESS_W(ADDRESS_W), .CLASS_W(CLASS_W), .LEAN(LEAN),
-        .WRITE_DELAY(RELAYS > 0 ? 1 : 0), .CODE_DELAY(CODE_DELAY)
+        .CELLS(CELLS), .LANES(COUNT), .ADDRESS_W(ADDRESS_W), .CLASS_W(CLASS_W), .TOTAL_W(TOTAL_W),
+        .LEAN(LEAN), .WRITE_DELAY(RELAYS > 0 ? 1 : 0), .CODE_DELAY(CODE_DELAY)
       ) group (
         .clk_i          (clk_i),
-        .lane_clk_i     (lane_clk),
         .write_i        (write[FIRST+:COUNT]),
         .write_address_i(write_address),
         .write_code_i   (write_code),
         .feature_i      (feature),
-        .centres_i      (centres),
-        .radii_i        (radii),
+        .s0_centres_i   (s0_centres),
+        .s1_radii_i     (s1_radii),
         .control_i      (control),
-        .s6_class_i     (s6_class),
+        .s8_class_i     (s8_class),
         .neighbour_i    (results[n+1]),
         .result_o       (results[n])
       );

@@ -2,7 +2,7 @@
 // One pair of synapses, and the running minimum of its dendrite:
 //   min(x - lo, hi - x) = r - |x - c|, less one where x > c and lo + hi is even.
 // Margins have 9 bits and are biased by 256, so that every comparison is unsigned.
-// The three groups of inputs are due in three successive clocks; the result follows the last.
+// The three groups of inputs are due in stages 0, 1 and 2; the result follows the last.
 module dendra_pair (
   input  wire       clk_i,
 
@@ -18,9 +18,13 @@ module dendra_pair (
   output wire [8:0] least_o
 );
 `ifdef DENDRA_ICE40
-  dendra_pair_ice40 tuned (clk_i, code_i, centre_n_i, radius_n_i, even_i, first_i, least_i, least_o);
+  dendra_pair_ice40 tuned (
+    .clk_i(clk_i), .code_i(code_i), .centre_n_i(centre_n_i), .radius_n_i(radius_n_i),
+    .even_i(even_i), .first_i(first_i), .least_i(least_i), .least_o(least_o));
 `elsif DENDRA_ECP5
-  dendra_pair_ecp5 tuned (clk_i, code_i, centre_n_i, radius_n_i, even_i, first_i, least_i, least_o);
+  dendra_pair_ecp5 tuned (
+    .clk_i(clk_i), .code_i(code_i), .centre_n_i(centre_n_i), .radius_n_i(radius_n_i),
+    .even_i(even_i), .first_i(first_i), .least_i(least_i), .least_o(least_o));
 `else
   reg [8:0] offset_q;  // x - c - 1; its carry says that x > c
   reg [8:0] margin_n_q, least_q;

@@ -15,13 +15,14 @@ module dendra_program #(
   input  wire [7:0]                     weights_data_i,
   output wire                           flush_o,  // a reset or a record: drop all rows
   output wire [8*`ARRAY_MODE_BYTES-1:0] mode_o,
+  output wire                           loaded_o, // the last byte ended a mode
 
   input  wire                           start_i,
   input  wire                           running_i,
   output wire [7:0]                     flags_o,
   output wire [FEATURE_W-1:0]           feature_o,
-  output wire [8*CELLS-1:0]             centres_o,
-  output wire [10*CELLS-1:0]            radii_o
+  output wire [8*CELLS-1:0]             s0_centres_o,
+  output wire [10*CELLS-1:0]            s1_radii_o
 );
   localparam CONTROL_BYTES = (8 + FEATURE_W + 7) / 8;
   localparam RADIUS_BYTES  = (10 * CELLS + 7) / 8;
@@ -41,12 +42,15 @@ module dendra_program #(
   reg [MODE_BYTES-1:0] at_mode_q;
 
   reg                    valid_q, flush_q, rewind_q, advance_q;
+  reg                    loaded_q;
   reg [7:0]              data_q;
   reg [8*MODE_BYTES-1:0] mode_q;
   reg [SLOT_W-1:0]       slot_q;
+  initial loaded_q = 0;
 
   wire opens_slot = at_kind_q & data_q[`ARRAY_RECORD_SLOT];
   wire opens_mode = at_kind_q & data_q[`ARRAY_RECORD_MODE] & ~data_q[`ARRAY_RECORD_SLOT];
+  wire skips      = at_kind_q & data_q[`ARRAY_RECORD_SKIP];
 
   integer n;
   always @(posedge clk_i) begin
@@ -62,26 +66,33 @@ module dendra_program #(
       at_mode_q <= {at_mode_q[MODE_BYTES-2:0], opens_mode};
     end
     for (n = 0; n < MODE_BYTES; n = n + 1) if (at_mode_q[n]) mode_q[8*n+:8] <= data_q;
+    if (valid_q) loaded_q <= at_mode_q[MODE_BYTES-1];
 
     rewind_q  <= valid_q & at_kind_q & data_q[`ARRAY_RECORD_REWIND];
-    advance_q <= valid_q & at_slot_q[SLOT_BYTES-1] | running_i & ~flush_q;
+    advance_q <= valid_q & (at_slot_q[SLOT_BYTES-1] | skips) | running_i & ~flush_q;
     slot_q    <= (slot_q + {{SLOT_W - 1{1'b0}}, advance_q}) & {SLOT_W{~(rewind_q | start_i)}};
   end
-  assign flush_o = flush_q;
-  assign mode_o  = mode_q;
+  assign flush_o  = flush_q;
+  assign mode_o   = mode_q;
+  assign loaded_o = loaded_q;
 
   wire [SLOT_W-1:0] centre_slot, radius_slot;
-  dendra_delay #(SLOT_W, PAIR_DELAY) centre_delay (clk_i, slot_q, centre_slot);
-  dendra_delay #(SLOT_W, 1) radius_delay (clk_i, centre_slot, radius_slot);
+  dendra_delay #(.WIDTH(SLOT_W), .CLOCKS(PAIR_DELAY)) centre_delay (
+    .clk_i(clk_i), .data_i(slot_q), .data_o(centre_slot));
+  dendra_delay #(.WIDTH(SLOT_W), .CLOCKS(1)) radius_delay (
+    .clk_i(clk_i), .data_i(centre_slot), .data_o(radius_slot));
 
-  dendra_byte_ram #(8 + FEATURE_W, SLOT_W, SINGLE_PORT) controls (
-    clk_i, at_slot_q[`ARRAY_SLOT_FLAGS+:CONTROL_BYTES], slot_q, data_q, slot_q, {feature_o, flags_o}
-  );
-  dendra_byte_ram #(8 * CELLS, SLOT_W, SINGLE_PORT) centres (
-    clk_i, at_slot_q[`ARRAY_SLOT_CENTRES+:CELLS], centre_slot, data_q, centre_slot, centres_o
-  );
-  dendra_byte_ram #(10 * CELLS, SLOT_W, SINGLE_PORT) radii (
-    clk_i, at_slot_q[SLOT_RADII+:RADIUS_BYTES], radius_slot, data_q, radius_slot, radii_o
-  );
+  dendra_byte_ram #(.WIDTH(8 + FEATURE_W), .ADDRESS_W(SLOT_W), .SINGLE_PORT(SINGLE_PORT)) controls (
+    .clk_i(clk_i), .write_i(at_slot_q[`ARRAY_SLOT_FLAGS+:CONTROL_BYTES]),
+    .write_address_i(slot_q), .write_data_i(data_q),
+    .read_address_i(slot_q), .read_data_o({feature_o, flags_o}));
+  dendra_byte_ram #(.WIDTH(8 * CELLS), .ADDRESS_W(SLOT_W), .SINGLE_PORT(SINGLE_PORT)) centres (
+    .clk_i(clk_i), .write_i(at_slot_q[`ARRAY_SLOT_CENTRES+:CELLS]),
+    .write_address_i(centre_slot), .write_data_i(data_q),
+    .read_address_i(centre_slot), .read_data_o(s0_centres_o));
+  dendra_byte_ram #(.WIDTH(10 * CELLS), .ADDRESS_W(SLOT_W), .SINGLE_PORT(SINGLE_PORT)) radii (
+    .clk_i(clk_i), .write_i(at_slot_q[SLOT_RADII+:RADIUS_BYTES]),
+    .write_address_i(radius_slot), .write_data_i(data_q),
+    .read_address_i(radius_slot), .read_data_o(s1_radii_o));
 endmodule
 `default_nettype wire

@@ -27,8 +27,9 @@ module dendra_clocks #(
       localparam COUNT_W = $clog2(LINK_DIVISOR);
       localparam LAST = LINK_DIVISOR - 1, FIRST_HIGH = LINK_DIVISOR / 2;
 
-      reg [COUNT_W-1:0] count_q = 0;
-      reg clk_q = 1'b0;
+      reg [COUNT_W-1:0] count_q;
+      reg clk_q;
+      initial {count_q, clk_q} = 0;
 
       always @(posedge core_clk_o) begin
         count_q <= count_q == LAST[COUNT_W-1:0] ? 0 : count_q + 1'b1;

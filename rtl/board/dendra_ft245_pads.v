@@ -25,10 +25,13 @@ module dendra_ft245_pads (
     .SCLK(clk_i), .SP(1'b1), .PD(1'b0),
     .D({strobes_i, data_i, {8{!drive_i}}}), .Q({strobe_pins_o, data_out, released}));
 `else
-  reg [1:0] flags_q = 2'b11;
-  reg [3:0] strobes_q = 4'b1111;
+  reg [1:0] flags_q;
+  reg [3:0] strobes_q;
   reg [7:0] data_in_q, data_out_q;
-  reg drive_q = 1'b0;
+  reg drive_q;
+  initial drive_q = 0;
+  initial flags_q = 2'b11;
+  initial strobes_q = 4'b1111;
 
   always @(posedge clk_i) begin
     flags_q    <= flag_pins_i;

@@ -13,6 +13,7 @@ module dendra_uart_board #(
 );
   wire rst, rx_valid, tx_valid, tx_ready;
   wire [7:0] rx_data, tx_data;
+  wire [2:0] unused_probes;
 
   dendra_reset reset (.clk_i(link_clk_i), .locked_i(locked_i), .rst_o(rst));
 
@@ -31,7 +32,8 @@ module dendra_uart_board #(
     .link_clk_i(link_clk_i), .rst_i(rst), .core_clk_i(core_clk_i),
     .rx_valid_i(rx_valid), .rx_data_i(rx_data),
     .tx_valid_o(tx_valid), .tx_ready_i(tx_ready), .tx_data_o(tx_data),
-    .connected_o(status_o[1]), .loaded_o(status_o[2]), .busy_o(status_o[3]), .fault_o(status_o[4]));
+    .connected_o(status_o[1]), .loaded_o(status_o[2]), .busy_o(status_o[3]), .fault_o(status_o[4]),
+    .idle_o(unused_probes[0]), .row_byte_o(unused_probes[1]), .answer_end_o(unused_probes[2]));
 
   assign status_o[0] = !rst;
 endmodule

@@ -6,11 +6,13 @@ module dendra_ulx3s #(
   parameter BOARD_ID = 0, CORE_HZ = 125000000, BAUD = 3000000, LINK_DIVISOR = 5
 ) (
   input  wire       clk_i,
+  input  wire [1:0] esp32_boot_i,  // only for their pull-ups: see constraints/pins/ulx3s.lpf
   input  wire       uart_rx_i,
   output wire       uart_tx_o,
   output wire [4:0] led_o  // D4 to D0
 );
   wire core_clk, link_clk, locked;
+  wire unused = |esp32_boot_i;
 
   dendra_clocks #(.CORE_HZ(CORE_HZ), .LINK_DIVISOR(LINK_DIVISOR), .ECP5(1)) clocks (
     .clk_i(clk_i), .core_clk_o(core_clk), .link_clk_o(link_clk), .locked_o(locked));

@@ -8,6 +8,7 @@ module dendra_ulx3s_fifo #(
 ) (
   input  wire       clk_i,
   output wire [4:0] led_o,  // D4 to D0
+  input  wire [1:0] esp32_boot_i,  // only for their pull-ups: see constraints/pins/ulx3s.lpf
 
   input  wire       fifo_clk_i,
   inout  wire [7:0] fifo_data_io,
@@ -27,6 +28,7 @@ module dendra_ulx3s_fifo #(
   endgenerate
 
   wire core_clk, link_clk, locked, rst;
+  wire unused = |esp32_boot_i;
 
   dendra_clocks #(.CORE_HZ(CORE_HZ), .LINK_DIVISOR(LINK_DIVISOR), .ECP5(1)) clocks (
     .clk_i(clk_i), .core_clk_o(core_clk), .link_clk_o(link_clk), .locked_o(locked));
@@ -55,6 +57,7 @@ module dendra_ulx3s_fifo #(
 
   wire rx_valid, tx_valid, tx_ready;
   wire [7:0] rx_data, tx_data;
+  wire [2:0] unused_probes;
 
   // The bus's side cannot be reset without its clock. If the PLL loses its lock the queues give
   // stale bytes, which the protocol drops.
@@ -77,7 +80,8 @@ module dendra_ulx3s_fifo #(
     .link_clk_i(link_clk), .rst_i(rst), .core_clk_i(core_clk),
     .rx_valid_i(rx_valid), .rx_data_i(rx_data),
     .tx_valid_o(tx_valid), .tx_ready_i(tx_ready), .tx_data_o(tx_data),
-    .connected_o(led_o[1]), .loaded_o(led_o[2]), .busy_o(led_o[3]), .fault_o(led_o[4]));
+    .connected_o(led_o[1]), .loaded_o(led_o[2]), .busy_o(led_o[3]), .fault_o(led_o[4]),
+    .idle_o(unused_probes[0]), .row_byte_o(unused_probes[1]), .answer_end_o(unused_probes[2]));
 
   assign led_o[0] = !rst;
 endmodule

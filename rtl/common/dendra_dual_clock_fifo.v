@@ -52,7 +52,8 @@ module dendra_dual_clock_fifo #(
   (* ram_style = DEPTH <= 8 ? "logic" : "auto" *)  // so few words are not worth a block RAM
 `endif
   reg [WIDTH-1:0] words[0:DEPTH-1];
-  reg [ADDRESS_W:0] write_q = 0, read_q = 0;
+  reg [ADDRESS_W:0] write_q, read_q;
+  initial {write_q, read_q} = 0;
   wire [ADDRESS_W:0] write_seen, read_seen;  // as the other side sees them
 
   dendra_sync #(.WIDTH(ADDRESS_W + 1)) write_sync (
@@ -60,7 +61,8 @@ module dendra_dual_clock_fifo #(
   dendra_sync #(.WIDTH(ADDRESS_W + 1)) read_sync (
     .clk_i(in_clk_i), .async_i(read_q), .sync_o(read_seen));
 
-  reg room_q = 1'b0;
+  reg room_q;
+  initial room_q = 0;
   wire push = in_valid_i && room_q;
   wire [ADDRESS_W:0] write_next = successor(write_q);
   wire [ADDRESS_W:0] write_limit = read_seen ^ LAP;
@@ -72,8 +74,9 @@ module dendra_dual_clock_fifo #(
     room_q  <= !in_rst_i && (push ? write_next != write_limit : write_q != write_limit);
   end
 
-  reg stored_q = 1'b0, out_valid_q = 1'b0;
+  reg stored_q, out_valid_q;
   reg [WIDTH-1:0] out_data_q;
+  initial {stored_q, out_valid_q} = 0;
   wire advance = !out_valid_q || out_ready_i;
   wire pop = stored_q && advance;
   wire [ADDRESS_W:0] read_next = successor(read_q);

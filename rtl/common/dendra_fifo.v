@@ -25,9 +25,11 @@ module dendra_fifo #(
 
   // The flags keep reads away from the word being written.
   (* no_rw_check *) reg [WIDTH-1:0] words[0:DEPTH-1];
-  reg [ADDRESS_W-1:0] write_q = 0, read_q = 0;
-  reg room_q = 1'b1, stored_q = 1'b0, out_valid_q = 1'b0;
+  reg [ADDRESS_W-1:0] write_q, read_q;
+  reg room_q, stored_q, out_valid_q;
   reg [WIDTH-1:0] out_data_q;
+  initial {write_q, read_q, stored_q, out_valid_q} = 0;
+  initial room_q = 1'b1;
 
   wire push = in_valid_i && room_q;
   wire advance = !out_valid_q || out_ready_i;

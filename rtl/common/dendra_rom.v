@@ -19,9 +19,10 @@ module dendra_rom #(
   reg [7:0] bytes[0:LAST];
   initial if (FILE != "") $readmemh(FILE, bytes);
 
-  reg [ADDRESS_W-1:0] address_q = 0;
+  reg [ADDRESS_W-1:0] address_q;
   reg [7:0] data_q;
-  reg valid_q = 1'b0, last_q = 1'b0, done_q = 1'b0;
+  reg valid_q, last_q, done_q;
+  initial {address_q, valid_q, last_q, done_q} = 0;
 
   wire advance = !valid_q || m_axis_tready;
 

@@ -13,10 +13,12 @@ module dendra_skid #(
   input  wire             out_ready_i,
   output wire [WIDTH-1:0] out_data_o
 );
-  reg             out_valid_q = 1'b0;
+  reg             out_valid_q;
   reg [WIDTH-1:0] out_data_q;
-  reg             spare_free_q = 1'b1;
+  reg             spare_free_q;
   reg [WIDTH-1:0] spare_data_q;  // catches the word that is on its way when the output stalls
+  initial out_valid_q = 0;
+  initial spare_free_q = 1'b1;
 
   wire advance = !out_valid_q || out_ready_i;
   wire offered = in_valid_i || !spare_free_q;

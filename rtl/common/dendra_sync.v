@@ -9,8 +9,9 @@ module dendra_sync #(
   input  wire [WIDTH-1:0] async_i,
   output wire [WIDTH-1:0] sync_o
 );
-  (* async_reg = "true" *) reg [WIDTH-1:0] caught_q = INITIAL;
-  (* async_reg = "true" *) reg [WIDTH-1:0] settled_q = INITIAL;
+  (* async_reg = "true" *) reg [WIDTH-1:0] caught_q;
+  (* async_reg = "true" *) reg [WIDTH-1:0] settled_q;
+  initial {caught_q, settled_q} = {2{INITIAL}};
 
   always @(posedge clk_i) begin
     caught_q  <= async_i;

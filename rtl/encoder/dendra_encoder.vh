@@ -11,16 +11,21 @@
 `define ENCODER_OUTSIDE_BIT 24
 `define ENCODER_FINAL_BIT 31
 
+// An image that keeps the last one's table has a single word, with this bit and the final one.
+`define ENCODER_KEEP_BIT 30
+
 // The low bits of a step are its least value, counted from the least that a row can hold.
 `define ENCODER_VALUE_BITS 16
 
 // The low bits of a heading count the steps that have children. Then come these flags: the engine
-// reads this feature; pass the last such code on now; the row ends here; values are signed.
+// reads this feature; pass the last such code on now; the row ends here; values are signed; the
+// feature cuts the same value as the one before it, and so takes none from the row.
 `define ENCODER_PARENT_BITS 7
 `define ENCODER_USED_BIT 8
 `define ENCODER_SEND_BIT 9
 `define ENCODER_LAST_BIT 10
 `define ENCODER_SIGNED_BIT 11
+`define ENCODER_AGAIN_BIT 12
 
 // The table's memory holds at least one whole feature.
 `define ENCODER_MIN_WORDS 256

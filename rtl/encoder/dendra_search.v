@@ -16,6 +16,7 @@ module dendra_search #(
   output wire                          in_ready_o,
   input  wire [                  15:0] in_value_i,
   input  wire                          in_last_i,  // too early, it pads the row and rejects it
+  output wire                          mid_row_o,
 
   output wire                          out_valid_o,
   input  wire                          out_ready_i,
@@ -38,10 +39,12 @@ module dendra_search #(
     widened = {{COUPLE_W - PARENT_W{1'b0}}, count};
   endfunction
 
-  reg [2:0] state_q = FETCH;
-  reg [COUPLE_W-1:0] heading_q = 0, couple_q = 0, next_heading_q;
-  reg [PARENT_W:0] step_q = 0;  // 0 is the heading
-  reg reached_q = 1'b0, leaf_q = 1'b0;
+  reg [2:0] state_q;
+  reg [COUPLE_W-1:0] heading_q, couple_q, next_heading_q;
+  reg [PARENT_W:0] step_q;  // 0 is the heading
+  reg reached_q, leaf_q;
+  initial {heading_q, couple_q, step_q, reached_q, leaf_q} = 0;
+  initial state_q = FETCH;
 
   (* no_rw_check *) reg [`ENCODER_OUTSIDE_BIT:0] words[0:WORDS-1];
   reg [`ENCODER_OUTSIDE_BIT:0] fetched_q, word_q;
@@ -75,9 +78,11 @@ module dendra_search #(
   end
 
   // The row in hand.
-  reg ended_q = 1'b0, outside_q = 1'b0, out_valid_q = 1'b0, out_last_q;
+  reg begun_q, ended_q, outside_q, out_valid_q, out_last_q;
   reg [7:0] out_code_q;
+  initial {begun_q, ended_q, outside_q, out_valid_q} = 0;
   wire emit = state_q == EMIT && !out_valid_q && verdict_room_i;
+  wire again = word_q[`ENCODER_AGAIN_BIT];
 
   always @(posedge clk_i) begin
     if (out_ready_i) out_valid_q <= 1'b0;
@@ -92,9 +97,9 @@ module dendra_search #(
       end
       ACCEPT: begin
         reached_q <= 1'b1;
-        if (ended_q) outside_q <= 1'b1;
-        else ended_q <= in_valid_i && in_last_i;
-        if (ended_q || in_valid_i) state_q <= FETCH;
+        if (ended_q && !again) outside_q <= 1'b1;
+        if (in_valid_i && in_ready_o) {begun_q, ended_q} <= {1'b1, in_last_i};
+        if (ended_q || again || in_valid_i) state_q <= FETCH;
       end
       COMPARE: begin
         reached_q <= value_q >= word_q[VALUE_W-1:0];
@@ -106,6 +111,7 @@ module dendra_search #(
         if (used_q) out_code_q <= code_q;
         out_valid_q <= send_q;
         out_last_q  <= last_q && ended_q;
+        begun_q     <= !last_q;
         ended_q     <= !last_q && ended_q;
         outside_q   <= !last_q && verdict_outside_o;
         heading_q   <= next_heading_q;
@@ -115,12 +121,14 @@ module dendra_search #(
       end
     endcase
     if (rst_i) begin
-      {heading_q, couple_q, step_q, reached_q, leaf_q, ended_q, outside_q, out_valid_q} <= 0;
+      {heading_q, couple_q, step_q, reached_q, leaf_q} <= 0;
+      {begun_q, ended_q, outside_q, out_valid_q} <= 0;
       state_q <= FETCH;
     end
   end
 
-  assign in_ready_o        = state_q == ACCEPT && !ended_q;
+  assign in_ready_o        = state_q == ACCEPT && !ended_q && !again;
+  assign mid_row_o         = begun_q;
   assign out_valid_o       = out_valid_q;
   assign out_code_o        = out_code_q;
   assign out_last_o        = out_last_q;

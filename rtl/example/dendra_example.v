@@ -12,10 +12,11 @@ module dendra_example #(
   input  wire       clk_i,
   input  wire       uart_rx_i,
   output wire       uart_tx_o,
-  output reg  [4:0] class_o = 0,  // the nearest class's number
+  output reg  [4:0] class_o,  // the nearest class's number
   output wire       accepted_n_o,
   output wire       rejected_n_o
 );
+  localparam RAM_WAKE_US = 10;  // an iCE40's block RAM reads zeros for about 3 us after power-up
   localparam PAUSE_W = 20;
   localparam BYTE_W = $clog2(2 * `DENDRA_MODEL_ROW_VALUES);
   localparam LAST_BYTE = 2 * `DENDRA_MODEL_ROW_VALUES - 1;
@@ -25,14 +26,17 @@ module dendra_example #(
 
   dendra_pll_ice40 #(.OUT_HZ(CORE_HZ), .OWN_PAD(1)) pll (
     .clk_i(clk_i), .clk_o(clk), .locked_o(locked));
-  dendra_reset reset (.clk_i(clk), .locked_i(locked), .rst_o(starting));
+  dendra_reset #(.CLOCKS(CORE_HZ / 1000000 * RAM_WAKE_US)) reset (
+    .clk_i(clk), .locked_i(locked), .rst_o(starting));
   dendra_uart_rx #(.CLK_HZ(CORE_HZ), .BAUD(BAUD)) receiver (
     .clk_i(clk), .rst_i(starting), .line_i(uart_rx_i),
     .out_valid_o(rx_valid), .out_data_o(rx_data));
 
   // The core keeps its model through a reset, so a reset is the way to drop half a row.
-  reg [PAUSE_W:0] pause_q = 0;
-  reg rst_q = 1'b1;
+  reg [PAUSE_W:0] pause_q;
+  reg rst_q;
+  initial pause_q = 0;
+  initial rst_q = 1'b1;
 
   always @(posedge clk) begin
     if (rx_valid) pause_q <= 0;
@@ -41,9 +45,10 @@ module dendra_example #(
   end
 
   // Two bytes make a value. The core takes it long before the next byte is whole.
-  reg [BYTE_W-1:0] byte_q = 0;
+  reg [BYTE_W-1:0] byte_q;
   reg [15:0] value_q;
-  reg value_valid_q = 1'b0, value_last_q;
+  reg value_valid_q, value_last_q;
+  initial {byte_q, value_valid_q} = 0;
   wire value_ready;
   wire row_ends = byte_q == LAST_BYTE[BYTE_W-1:0];
 
@@ -85,7 +90,9 @@ module dendra_example #(
     .in_valid_i(answer_valid), .in_ready_o(answer_ready), .in_data_i(answer_data));
 
   // An answer begins with the class, and its very last bit says whether the row is accepted.
-  reg first_q = 1'b1, accepted_q = 1'b0, rejected_q = 1'b0;
+  reg first_q, accepted_q, rejected_q;
+  initial {class_o, accepted_q, rejected_q} = 0;
+  initial first_q = 1'b1;
 
   always @(posedge clk) begin
     if (answer_valid && answer_ready) begin

@@ -22,7 +22,8 @@ module dendra_baud #(
     end
   endgenerate
 
-  reg [PHASE_W:0] phase_q = 0;  // its top bit is the last step's carry
+  reg [PHASE_W:0] phase_q;  // its top bit is the last step's carry
+  initial phase_q = 0;
 
   always @(posedge clk_i)
     phase_q <= hold_i ? HALF[PHASE_W:0] : {1'b0, phase_q[PHASE_W-1:0]} + STEP[PHASE_W:0];

@@ -31,12 +31,14 @@ module dendra_ft245 (
   localparam QUIET_W = 11;  // 34 us without traffic end a reply
   localparam PULSE_W = 4;   // SIWU# stays low for 0.28 us
 
-  reg [2:0] state_q = IDLE;
-  reg [TURN_W:0] turn_q = 0;
-  reg read_last_q = 1'b0;
-  reg [1:0] reading_q = 0, writing_q = 0;  // requests on their way through the pads and back
-  reg refused_q = 1'b0;                    // offered_q was not taken, and goes first
+  reg [2:0] state_q;
+  reg [TURN_W:0] turn_q;
+  reg read_last_q;
+  reg [1:0] reading_q, writing_q;  // requests on their way through the pads and back
+  reg refused_q;                    // offered_q was not taken, and goes first
   reg [7:0] offered_q;
+  initial {turn_q, read_last_q, reading_q, writing_q, refused_q} = 0;
+  initial state_q = IDLE;
 
   wire turn_over = turn_q[TURN_W];
   wire can_read = !bus_rxf_n_i && rx_ready_i;
@@ -82,8 +84,9 @@ module dendra_ft245 (
     .out_valid_o(rx_valid_o), .out_ready_i(rx_ready_i), .out_data_o(rx_data_o));
 
   // SIWU# sends the end of a reply at once, where the chip would wait for its latency timer.
-  reg unsent_q = 1'b0;
-  reg [QUIET_W:0] quiet_q = 0;
+  reg unsent_q;
+  reg [QUIET_W:0] quiet_q;
+  initial {unsent_q, quiet_q} = 0;
 
   always @(posedge clk_i) begin
     quiet_q  <= unsent_q && state_q == IDLE ? quiet_q + 1'b1 : 0;

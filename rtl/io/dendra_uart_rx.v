@@ -12,9 +12,12 @@ module dendra_uart_rx #(
 );
   localparam [3:0] START_BIT = 0, STOP_BIT = 9;
 
-  reg busy_q = 1'b0, line_q = 1'b1, out_valid_q = 1'b0;
-  reg [3:0] bit_q = START_BIT;
+  reg busy_q, line_q, out_valid_q;
+  reg [3:0] bit_q;
   reg [7:0] shift_q;
+  initial {busy_q, out_valid_q} = 0;
+  initial line_q = 1'b1;
+  initial bit_q = START_BIT;
   wire line, tick;
 
   dendra_sync #(.INITIAL(1'b1)) line_sync (.clk_i(clk_i), .async_i(line_i), .sync_o(line));

@@ -12,8 +12,10 @@ module dendra_uart_tx #(
   output wire       line_o
 );
   // The bits still to send, lowest first. The highest 1 is the stop bit, so no counter is needed.
-  reg [9:0] frame_q = 0;
-  reg line_q = 1'b1, empty_q = 1'b1;
+  reg [9:0] frame_q;
+  reg line_q, empty_q;
+  initial frame_q = 0;
+  initial {line_q, empty_q} = 2'b11;
   wire tick;
 
   dendra_baud #(.CLK_HZ(CLK_HZ), .BAUD(BAUD)) baud (.clk_i(clk_i), .hold_i(1'b0), .tick_o(tick));

@@ -2,7 +2,7 @@
 `ifndef DENDRA_LINK_VH
 `define DENDRA_LINK_VH
 
-`define LINK_VERSION 1
+`define LINK_VERSION 2
 `define LINK_DELIMITER 0
 
 // Sizes in bytes

@@ -69,8 +69,9 @@ module dendra_link_buffer #(
 
 `ifdef PROVE_dendra_link_buffer
   // The request credit. A frame is a header, a body of at least a CRC, and then perhaps a verdict.
-  reg f_flushed_q = 1'b0, f_inside_q = 1'b0, f_within_credit_q;
+  reg f_flushed_q, f_inside_q, f_within_credit_q;
   reg [15:0] f_start_q, f_length_q;
+  initial {f_flushed_q, f_inside_q} = 0;
 
   wire [15:0] f_held = accepted_o - consumed_o;
   wire [15:0] f_reach = f_start_q + f_length_q - consumed_o;

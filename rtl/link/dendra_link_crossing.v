@@ -24,7 +24,9 @@ module dendra_link_crossing #(
 );
   // A four-phase handshake. The queues' link sides are reset only once the core is known to be:
   // otherwise it could take their stale words for weights.
-  reg wanted_q = 1'b0, request_q = 1'b1, granted_q = 1'b0, flush_q = 1'b1, core_rst_q = 1'b1;
+  reg wanted_q, request_q, granted_q, flush_q, core_rst_q;
+  initial {wanted_q, granted_q} = 0;
+  initial {request_q, flush_q, core_rst_q} = 3'b111;
   wire request_seen, grant;
 
   dendra_sync #(.INITIAL(1)) request_sync (

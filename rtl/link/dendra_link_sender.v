@@ -105,8 +105,9 @@ module dendra_link_sender #(
   // The reply credit: after the identity, the count passes no limit by more than a trailer and a
   // byte. The host may raise its limit at any time, to at most half the counts ahead.
   localparam TRAILER_SIZE = DELIMITER_STEP + 1;
-  reg f_started_q = 1'b0, f_running_q = 1'b0;
+  reg f_started_q, f_running_q;
   reg [15:0] f_limit_q;
+  initial {f_started_q, f_running_q} = 0;
   wire signed [15:0] f_excess = sent_q - f_limit_q;
   wire signed [15:0] f_new_excess = excess;
   wire signed [15:0] f_trailer_sent =

@@ -1,4 +1,5 @@
 `default_nettype none
+`include "dendra_tree_defs.vh"
 // Runs Bell's dendritic trees. Every four lanes form a unit, which finishes a node each clock: a
 // step of the program lasts four clocks, one for each of the unit's rows.
 //
@@ -10,17 +11,21 @@ module dendra_tree #(
   parameter FEATURES = 128,  // 2 to 1024
   parameter CLASSES  = 128   // 2 to 256
 ) (
+  // dendra_engine describes the ports.
   input  wire       clk_i,
-  input  wire       rst_i,  // drops rows, answers and half a record; keeps the program
+  input  wire       rst_i,
+  output wire       idle_o,
 
   input  wire       weights_valid_i,
-  output wire       weights_ready_o,
   input  wire [7:0] weights_data_i,
+  output wire       loaded_o,
 
   input  wire       rows_valid_i,
   output wire       rows_ready_o,
   input  wire [7:0] rows_data_i,
-  input  wire       rows_last_i,  // at the end of a row: start without waiting for more
+  input  wire       rows_last_i,
+  input  wire       hurry_i,
+  output wire       mid_row_o,
 
   output wire       answers_valid_o,
   input  wire       answers_ready_i,
@@ -34,8 +39,9 @@ module dendra_tree #(
   localparam CLASS_W = $clog2(CLASSES);
 
   generate
-    if (LANES < 4 || LANES != 1 << (SLOT_W - 1) || FEATURES < 2 || FEATURES > 1024 ||
-        CLASSES < 2 || CLASSES > 256) begin : g_check
+    if (LANES < `TREE_MIN_LANES || LANES > `TREE_MAX_LANES || LANES != 1 << (SLOT_W - 1) ||
+        FEATURES < `TREE_MIN_FEATURES || FEATURES > `TREE_MAX_FEATURES ||
+        CLASSES < `TREE_MIN_CLASSES || CLASSES > `TREE_MAX_CLASSES) begin : g_check
       dendra_tree_parameters_are_out_of_range stop ();
     end
   endgenerate
@@ -46,13 +52,13 @@ module dendra_tree #(
   wire [FEATURE_W-1:0] last_feature;
   wire [CLASS_W-1:0]   last_class;
 
-  assign weights_ready_o = 1'b1;
   dendra_tree_loader #(.ADDRESS_W(ADDRESS_W), .FEATURE_W(FEATURE_W), .CLASS_W(CLASS_W)) loader (
     .clk_i(clk_i), .rst_i(rst_i), .valid_i(weights_valid_i), .data_i(weights_data_i),
     .word_valid_o(word_valid), .word_address_o(word_address), .word_o(word),
-    .last_feature_o(last_feature), .last_class_o(last_class), .all_scores_o(all_scores));
+    .last_feature_o(last_feature), .last_class_o(last_class), .all_scores_o(all_scores),
+    .loaded_o(loaded_o));
 
-  wire                 code_valid, busy, batch_done, row_scored, row_answered;
+  wire                 code_valid, busy, batch_done, searching, row_scored, row_answered;
   wire [SLOT_W-1:0]    code_slot, batch_slot, answer_slot;
   wire [FEATURE_W-1:0] code_feature;
   wire [7:0]           code;
@@ -60,7 +66,7 @@ module dendra_tree #(
   dendra_tree_ring #(.SLOT_W(SLOT_W), .FEATURE_W(FEATURE_W)) ring (
     .clk_i(clk_i), .rst_i(rst_i), .last_feature_i(last_feature),
     .rows_valid_i(rows_valid_i), .rows_ready_o(rows_ready_o), .rows_data_i(rows_data_i),
-    .rows_last_i(rows_last_i),
+    .rows_last_i(rows_last_i), .hurry_i(hurry_i), .mid_row_o(mid_row_o),
     .code_valid_o(code_valid), .code_slot_o(code_slot), .code_feature_o(code_feature),
     .code_o(code),
     .busy_o(busy), .batch_slot_o(batch_slot), .batch_done_i(batch_done),
@@ -100,8 +106,10 @@ module dendra_tree #(
   dendra_tree_answers #(.UNITS(UNITS), .CLASS_W(CLASS_W)) answers (
     .clk_i(clk_i), .rst_i(rst_i), .last_class_i(last_class), .all_scores_i(all_scores),
     .row_scored_i(row_scored), .row_answered_o(row_answered), .class_o(answer_class),
-    .scores_i(scores),
+    .scores_i(scores), .searching_o(searching),
     .valid_o(answers_valid_o), .ready_i(answers_ready_i), .data_o(answers_data_o),
     .last_o(answers_last_o));
+
+  assign idle_o = !busy && !searching;
 endmodule
 `default_nettype wire

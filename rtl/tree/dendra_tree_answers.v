@@ -14,6 +14,7 @@ module dendra_tree_answers #(
   output wire                row_answered_o,
   output wire [CLASS_W-1:0]  class_o,
   input  wire [16*UNITS-1:0] scores_i,  // two clocks after class_o; all but one are 0
+  output wire                searching_o,
 
   output wire                valid_o,
   input  wire                ready_i,
@@ -22,11 +23,13 @@ module dendra_tree_answers #(
 );
   // A search reads a run of classes for the best: all of them, or one at a time for all scores.
   // It takes two clocks a class, so that a comparison has a clock to itself.
-  reg               free_q = 1'b1, reading_q = 1'b0, sending_q = 1'b0;
-  reg [CLASS_W-1:0] class_q = 0;
-  reg [3:0]         read_q = 4'd0, run_ends_q = 4'd0;  // in step with a score on its way
-  reg               first_q, higher_q, row_ends_q, answered_q = 1'b0;
+  reg               free_q, reading_q, sending_q;
+  reg [CLASS_W-1:0] class_q;
+  reg [3:0]         read_q, run_ends_q;  // in step with a score on its way
+  reg               first_q, higher_q, row_ends_q, answered_q;
   reg [1:0]         byte_q;
+  initial {reading_q, sending_q, class_q, read_q, run_ends_q, answered_q} = 0;
+  initial free_q = 1'b1;
 
   reg [15:0] score, score_q, best_q;  // the last two plus 2^15, so that they compare unsigned
   reg [7:0]  place_q, best_class_q;  // within the run
@@ -86,6 +89,7 @@ module dendra_tree_answers #(
     .out_valid_o(valid_o), .out_ready_i(ready_i), .out_data_o({last_o, data_o}));
 
   assign row_answered_o = answered_q;
+  assign searching_o    = reading_q;
   assign class_o        = class_q;
 endmodule
 `default_nettype wire

@@ -2,6 +2,15 @@
 `ifndef DENDRA_TREE_DEFS
 `define DENDRA_TREE_DEFS
 
+// The ranges of the parameters. The lanes are a power of two.
+`define TREE_MIN_LANES 4
+`define TREE_MAX_LANES 256
+`define TREE_MIN_DEPTH 32
+`define TREE_MIN_FEATURES 2
+`define TREE_MAX_FEATURES 1024
+`define TREE_MIN_CLASSES 2
+`define TREE_MAX_CLASSES 256
+
 // A weight record is a 32-bit word and then its address, both little-endian.
 `define TREE_WORD_BYTES 4
 `define TREE_ADDRESS_BYTES 3

@@ -32,12 +32,14 @@ module dendra_tree_program #(
   // One port, so that it fits the UltraPlus's large memories.
   reg [31:0]              memory[0:`TREE_STEP_WORDS*DEPTH-1];
   reg [$clog2(DEPTH)+1:0] address_q;
-  reg                     write_q = 1'b0;
+  reg                     write_q;
   reg [31:0]              write_word_q, read_q, word_q;
   reg [1:0]               phase_q;
+  initial write_q = 0;
 
   // Whatever follows the last root is read too. This keeps it from passing for a score.
-  reg [READ_CLOCKS+`TREE_STAGE_SCORE-1:0] running_q = 0;
+  reg [READ_CLOCKS+`TREE_STAGE_SCORE-1:0] running_q;
+  initial running_q = 0;
 
   always @(posedge clk_i) begin
     write_q      <= word_valid_i;
@@ -76,8 +78,9 @@ module dendra_tree_program #(
   ) target_hold (
     .clk_i(clk_i), .phase_i(phase_q), .field_i(early_target), .field_o(target_o));
 
-  reg               score_q = 1'b0, final_class_q;
+  reg               score_q, final_class_q;
   reg [CLASS_W-1:0] class_q;
+  initial score_q = 0;
   wire              class_ends = score_q && phase_q == LAST_ROW[1:0];
 
   always @(posedge clk_i) begin

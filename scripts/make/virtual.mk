@@ -25,7 +25,7 @@ $(STAND_IN): $(call objects,obj,$(wildcard sim/virtual_board/libusb/*.c))
 	@$(CC) -shared -Wl,-z,defs $(LDFLAGS) $^ -pthread -o $@
 
 virtual_flags = -DBOARD_TOP=$(call board_setting,$(1),TOP) \
-  $(if $(filter BAUD=0,$($(1).LINK)),-DFIFO) $(if $(filter ENGINE=1,$($(1).SHAPE)),-DTREE) \
+  $(if $(filter BAUD=0,$($(1).LINK)),-DFIFO) $(if $(filter ecp5,$(call family,$(1))),-DESP32) \
   $(addprefix -G,$(call top_parameters,$(1)))
 
 $(foreach d,$(BOARD_DESIGNS) $(SMALL_DESIGNS),$(eval $(call verilated_model,$(VIRTUAL)/$(d),virtual_top,\

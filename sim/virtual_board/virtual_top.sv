@@ -1,6 +1,6 @@
 `default_nettype none
 // A board's own top, BOARD_TOP, with the same pins whichever it is, and a signal that tells the
-// harness when the core needs its clock. FIFO is defined for the 245 bus, and TREE for that engine.
+// harness when the core needs its clock. FIFO is defined for the 245 bus, ESP32 for a ULX3S.
 module virtual_top #(
   parameter ENGINE = 0, CELLS = 2, LANES = 2, DEPTH = 256, FEATURES = 32, CLASSES = 32,
   parameter BOARD_ID = 0, CORE_HZ = 0, BAUD = 0, LINK_DIVISOR = 1
@@ -44,6 +44,10 @@ module virtual_top #(
   `define LINE_PINS .*
 `endif
 
+`ifdef ESP32
+  wire [1:0] esp32_boot_i = 2'b11;
+`endif
+
   /* verilator lint_off PINCONNECTEMPTY */
   `BOARD_TOP #(
     .ENGINE(ENGINE), .CELLS(CELLS), .LANES(LANES), .DEPTH(DEPTH), .FEATURES(FEATURES),
@@ -52,29 +56,15 @@ module virtual_top #(
   ) top (.clk_i(core_clk_i), .led_o(), `LINE_PINS);
   /* verilator lint_on PINCONNECTEMPTY */
 
-  // These names reach into the design only to skip idle clocks. `make test-netlists` does without.
-`ifdef TREE
-  wire computing = `SYSTEM.core.g_tree.engine.busy || `SYSTEM.core.g_tree.engine.answers.reading_q;
-`else
-  wire computing = `SYSTEM.core.g_array.engine.running;
-`endif
-
-  // The link wakes the core by a reset, or by a move at its end of either queue.
-  `define CROSSING `SYSTEM.crossing
-  wire called = `CROSSING.flush_o || `CROSSING.to_core.write_q != `CROSSING.to_core.write_seen;
-  wire room_made = `CROSSING.from_core.read_q != `CROSSING.from_core.read_seen;
-  wire took = `CROSSING.core_out_valid_o && `CROSSING.core_out_ready_i;
-  wire gave = `CROSSING.core_in_valid_i && `CROSSING.core_in_ready_o;
-
-  // The core then runs on until its pipelines have settled.
-  localparam [6:0] ENGINE_CLOCKS = 64, ANSWER_CLOCKS = 16;
-  reg [6:0] settling_q = ENGINE_CLOCKS;
+  // The core's clock stops once its pipelines have settled. `make test-netlists` never stops it.
+  localparam [4:0] SETTLING_CLOCKS = 20;
+  reg [4:0] settling_q;
+  initial settling_q = SETTLING_CLOCKS;
 
   always @(posedge core_clk_i)
-    if (called || took || computing) settling_q <= ENGINE_CLOCKS;
-    else if ((room_made || gave) && settling_q <= ANSWER_CLOCKS) settling_q <= ANSWER_CLOCKS;
+    if (!`SYSTEM.idle_o) settling_q <= SETTLING_CLOCKS;
     else if (settling_q != 0) settling_q <= settling_q - 1'b1;
 
-  assign core_awake_o = called || room_made || settling_q != 0;
+  assign core_awake_o = !`SYSTEM.idle_o || settling_q != 0;
 endmodule
 `default_nettype wire

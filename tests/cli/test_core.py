@@ -68,7 +68,7 @@ def job(dendra, tmp_path):
 def simulate(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(ROOT / "tests/rtl")
 
-    def run(test, jobs, top="dendra_core", sources=()):
+    def run(tests, jobs, top="dendra_core", sources=()):
         folder = tmp_path / EXPORT
         (folder / "jobs.json").write_text(json.dumps(jobs))
         shape = {name: max(each["shape"][name] for each in jobs) for name in SHAPE}
@@ -83,9 +83,9 @@ def simulate(tmp_path, monkeypatch):
         )
         environment = {"JOBS": str(folder / "jobs.json")}
         results = runner.test(
-            "core_bench", top, testcase=test, seed=1, extra_env=environment, test_dir=tmp_path
+            "core_bench", top, testcase=tests, seed=1, extra_env=environment, test_dir=tmp_path
         )
-        assert get_results(results) == (1, 0)
+        assert get_results(results) == (len(tests.split(",")), 0)
 
     return run
 
@@ -151,6 +151,28 @@ def test_rows_of_codes_give_the_exported_answers(dendra, simulate, trained, tmp_
     model = trained("shuttle", *QUICK)
     vectors = exported_vectors(dendra, model, tmp_path / EXPORT, "--input", "codes")
     simulate("gaps_stalls_and_resets", [vectors])
+
+
+@pytest.mark.parametrize("kind", ["signed", "codes"])
+@pytest.mark.parametrize("engine", ["array", "tree"])
+def test_images_wait_for_rows_and_may_end_early(dendra, simulate, tmp_path, engine, kind):
+    table = "a,b,label\n" + "".join(f"{a},{b},{a > b}\n" for a in range(6) for b in range(6))
+    options = ["--method", "tree", "--leaves", 4] if engine == "tree" else ["--pairs", 16]
+    model = tmp_path / "model.json"
+    dendra("train", "-", "-o", model, *options, input=table)
+    shape = ["--input", kind, "--cells", 2, "--lanes", 4 if engine == "tree" else 3]
+    jobs = [exported_vectors(dendra, model, tmp_path / EXPORT, *shape)]
+
+    text = json.loads(model.read_text())
+    for neuron in text["neurons"]:
+        if engine == "tree":
+            neuron["nodes"][-1]["k"][-1] //= 2
+        else:
+            neuron["threshold"] = neuron.get("threshold", 0) + 1
+    model.write_text(json.dumps(text))
+    jobs.append(exported_vectors(dendra, model, tmp_path / EXPORT, *shape))
+    assert jobs[0]["rows"] == jobs[1]["rows"] and jobs[0]["answers"] != jobs[1]["answers"]
+    simulate("images_take_turns_with_rows,an_image_ends_early", jobs)
 
 
 def test_the_documented_instantiation_gives_the_exported_answers(dendra, simulate, data, tmp_path):

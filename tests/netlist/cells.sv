@@ -20,14 +20,15 @@ endmodule
 
 module EHXPLLL #(
   parameter CLKI_DIV = 0, CLKFB_DIV = 0, CLKOP_DIV = 0, CLKOP_CPHASE = 0,
-  parameter CLKOP_ENABLE = "", FEEDBK_PATH = ""
+  parameter CLKOS_DIV = 0, CLKOS_CPHASE = 0, CLKOS_ENABLE = "", CLKOP_ENABLE = "", FEEDBK_PATH = ""
 ) (
   input wire CLKI, CLKFB, RST, STDBY, PLLWAKESYNC, ENCLKOP,
   input wire PHASESEL0, PHASESEL1, PHASEDIR, PHASESTEP, PHASELOADREG,
-  output wire CLKOP, LOCK
+  output wire CLKOP, CLKOS, LOCK
 );
-  assign CLKOP = CLKI && !RST && !STDBY;
-  late_lock lock (CLKOP, LOCK);
+  assign CLKOP = 1'b0;
+  assign CLKOS = CLKI && !RST && !STDBY;
+  late_lock lock (CLKOS, LOCK);
 endmodule
 
 module DELAYG #(parameter DEL_MODE = "") (input wire A, output wire Z);

@@ -36,6 +36,8 @@ module netlist_top #(
   always @(posedge core_clk_i) settling_q <= active ? SETTLING_CLOCKS : settling_q - 1;
   assign core_awake_o = active || settling_q > 0;
 
+  wire [1:0] esp32_boot_i = 2'b11;
+
 `ifdef FIFO
   wire [7:0] bus = fifo_oe_n_o ? 8'bz : fifo_data_i;
   assign fifo_data_o  = bus;

@@ -9,14 +9,14 @@ module tree_bench;
   reg        clk = 1'b0, rst = 1'b0;
   reg        weights_valid = 1'b0, rows_valid = 1'b0, rows_last = 1'b0, answers_ready = 1'b0;
   reg  [7:0] data;
-  wire       weights_ready, rows_ready, answers_valid, answers_last;
+  wire       rows_ready, answers_valid, answers_last;
   wire [7:0] answers_data;
 
   dendra_tree #(.LANES(LANES), .DEPTH(16), .FEATURES(2), .CLASSES(2)) engine (
     .clk_i(clk), .rst_i(rst),
-    .weights_valid_i(weights_valid), .weights_ready_o(weights_ready), .weights_data_i(data),
+    .weights_valid_i(weights_valid), .weights_data_i(data),
     .rows_valid_i(rows_valid), .rows_ready_o(rows_ready), .rows_data_i(data),
-    .rows_last_i(rows_last),
+    .rows_last_i(rows_last), .hurry_i(1'b0),
     .answers_valid_o(answers_valid), .answers_ready_i(answers_ready),
     .answers_data_o(answers_data), .answers_last_o(answers_last));
 
@@ -52,7 +52,7 @@ module tree_bench;
     for (i = 0; i < bytes; i = i + 1) begin
       weights_valid <= 1'b1;
       data          <= {address, word} >> 8 * i;
-      @(posedge clk) while (!weights_ready) @(posedge clk);
+      @(posedge clk);
       weights_valid <= 1'b0;
     end
   endtask

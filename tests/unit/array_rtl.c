@@ -109,24 +109,30 @@ static void remove_bench(const bench *self) {
   unlink(self->input);
 }
 
-static void try_shape(engine_shape shape) {
+static void try_shape(engine_shape shape, unsigned models) {
   bench self = build_bench(shape);
   unsigned seed = 1000 * shape.lanes, ran = 0;
-  for (unsigned end = seed + 10 * MODELS; seed < end && ran < MODELS; seed++) {
+  for (unsigned end = seed + 100; seed < end && ran < models; seed++) {
     random_source random = {seed};
-    model_sizes sizes = {.dendrites = 5, .pairs = 1 + seed % 4, .one_soma = true};
+    model_sizes sizes = {.dendrites = 5,
+                         .pairs = 1 + seed % 4,
+                         .one_soma = seed % 2,
+                         .step_percent = seed % 3 * 50,
+                         .number = seed % 5 == 4};
     sizes.features = 1 + random_below(&random, shape.features);
     sizes.classes = 1 + random_below(&random, shape.classes);
     ran += try_model(&self, random_model(&random, sizes), seed);
   }
   remove_bench(&self);
-  cr_assert_eq(ran, MODELS);
+  cr_assert_eq(ran, models);
 }
 
-Test(array_rtl, one_cell_in_one_lane) { try_shape((engine_shape){0, 1, 1, 64, 8, 2}); }
-Test(array_rtl, two_cells) { try_shape((engine_shape){0, 2, 3, 64, 8, 4}); }
-Test(array_rtl, four_cells) { try_shape((engine_shape){0, 4, 2, 64, 16, 5}); }
-Test(array_rtl, eight_cells) { try_shape((engine_shape){0, 8, 4, 128, 8, 8}); }
+Test(array_rtl, one_cell_in_one_lane) { try_shape((engine_shape){0, 1, 1, 64, 8, 2}, MODELS); }
+Test(array_rtl, two_cells) { try_shape((engine_shape){0, 2, 3, 64, 8, 4}, MODELS); }
+Test(array_rtl, four_cells) { try_shape((engine_shape){0, 4, 2, 64, 16, 5}, MODELS); }
+Test(array_rtl, relays) { try_shape((engine_shape){0, 8, 17, 32, 8, 2}, 2); }
+Test(array_rtl, wide_totals) { try_shape((engine_shape){0, 4, 2, 16384, 8, 3}, 2); }
+Test(array_rtl, eight_cells) { try_shape((engine_shape){0, 8, 4, 128, 8, 8}, MODELS); }
 
 // Its first total comes as early as any can, and its run outlasts the loading of the next batch.
 static dendra_model *hasty_model(void) {

@@ -23,12 +23,14 @@ typedef struct {
 } engine_mode;
 
 typedef enum {
-  PIECE_SOMA,       // a tree, or a run of dendrites: their vote or their fold
+  PIECE_SUM,        // a share of the total: a tree's logit, or some whole votes
+  PIECE_FOLD,       // the value of a run of dendrites in a fold, or in one step vote
   PIECE_MARGIN,     // the margin of some of one dendrite's pairs; more of them follow
   PIECE_LAST_MARGIN // the margin of the rest of its pairs
 } engine_piece_kind;
 
-// A share of a neuron's work. A plan's pieces cover the neurons, and their dendrites, in order.
+// A share of a neuron's work. A plan's pieces cover the neurons in order, and likewise the dendrites
+// of a fold or of one step vote.
 typedef struct {
   engine_piece_kind kind;
   uint32_t neuron;
@@ -47,6 +49,7 @@ typedef struct {
   engine_piece *pieces;
   size_t piece_count;
   engine_mode modes[ENGINE_FORMS]; // ENGINE_WINNER only in a plan of one pass
+  bool needs_room;                 // it has no winner, but a deeper engine might
 } engine_pass;
 
 // A pass reads only those hidden neurons that earlier passes ended.

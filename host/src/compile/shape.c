@@ -6,16 +6,16 @@
 #include "dendra_tree_defs.h"
 
 static const shape_limits limits[] = {
-    [DENDRA_ENGINE_ARRAY] = {.cells = {1, 8, true},
+    [DENDRA_ENGINE_ARRAY] = {.cells = {1, ARRAY_MAX_CELLS, true},
                              .lanes = {1, ARRAY_MAX_LANES, false},
                              .depth = {ARRAY_MIN_DEPTH, ARRAY_MAX_DEPTH, true},
-                             .features = {8, ARRAY_MAX_FEATURES, true},
-                             .classes = {2, ARRAY_MAX_CLASSES, false}},
+                             .features = {ARRAY_MIN_FEATURES, ARRAY_MAX_FEATURES, true},
+                             .classes = {ARRAY_MIN_CLASSES, ARRAY_MAX_CLASSES, false}},
     [DENDRA_ENGINE_TREE] = {.cells = {1, 1, true},
-                            .lanes = {4, 256, true},
-                            .depth = {32, DENDRA_MAX_NODES, true},
-                            .features = {2, 1 << TREE_REGISTER_BIT, false},
-                            .classes = {2, 256, false}}};
+                            .lanes = {TREE_MIN_LANES, TREE_MAX_LANES, true},
+                            .depth = {TREE_MIN_DEPTH, DENDRA_MAX_NODES, true},
+                            .features = {TREE_MIN_FEATURES, TREE_MAX_FEATURES, false},
+                            .classes = {TREE_MIN_CLASSES, TREE_MAX_CLASSES, false}}};
 
 const shape_limits *shape_limits_of(dendra_engine engine) { return &limits[engine]; }
 

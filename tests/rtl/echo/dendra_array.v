@@ -10,8 +10,11 @@ module dendra_array #(
 ) (
   input  wire       clk_i,
   input  wire       rst_i,
+  output wire       idle_o,
+  output wire       loaded_o,
+  output wire       mid_row_o,
+  input  wire       hurry_i,
   input  wire       weights_valid_i,
-  output wire       weights_ready_o,
   input  wire [7:0] weights_data_i,
   input  wire       rows_valid_i,
   output wire       rows_ready_o,
@@ -35,9 +38,9 @@ module dendra_array #(
   wire step = phase_q == READ ? rows_valid_i : phase_q == PAUSE || answers_ready_i;
   wire ending = count_q + 1'b1 == length;
   wire [7:0] index = hash_q[7:0] + count_q[7:0];
-  wire unused = rows_last_i;
+  wire unused = rows_last_i || hurry_i;
 
-  assign weights_ready_o = 1'b1;
+  assign {idle_o, loaded_o, mid_row_o} = 0;
   assign rows_ready_o    = phase_q == READ;
   assign answers_valid_o = phase_q == ANSWER;
   assign answers_data_o  = table_q[index] ^ hash_q[15:8];

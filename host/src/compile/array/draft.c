@@ -3,87 +3,85 @@
 #include <sys/param.h>
 
 #include "compile/array/schedule.h"
+#include "compile/window.h"
 #include "support/error.h"
 
-dendra_status array_draft_create(const dendra_model *model, const engine_shape *shape,
-                                 array_jobs jobs, array_draft *out, dendra_error *err) {
-  *out = (array_draft){.model = model,
-                       .shape = shape,
-                       .jobs = jobs.items,
-                       .jobs_left = jobs.count,
-                       .places = calloc(shape->depth + 1, sizeof *out->places),
-                       .sequence = calloc(shape->depth, sizeof *out->sequence),
-                       .inputs = calloc(shape->features, sizeof *out->inputs),
-                       .listed = calloc(model_input_count(model), sizeof *out->listed)};
-  return out->places && out->sequence && out->inputs && out->listed ? DENDRA_OK : fail_memory(err);
+dendra_status array_draft_allocate(array_draft *draft, dendra_error *err) {
+  draft->places = calloc(draft->shape->depth + 1, sizeof *draft->places);
+  draft->sequence = calloc(draft->shape->depth, sizeof *draft->sequence);
+  if (!draft->places || !draft->sequence) return fail_memory(err);
+  return input_set_create(draft->model, &draft->inputs, err);
 }
 
 void array_draft_release(array_draft *draft) {
   free(draft->places);
   free(draft->sequence);
-  free(draft->inputs);
-  free(draft->listed);
+  input_set_release(&draft->inputs);
 }
 
 // The hidden neurons before the pass's first have ended, so the host knows their outputs.
 static bool inputs_fit(const array_draft *draft, array_box box) {
   size_t known = draft->model->feature_count + draft->jobs[0].piece.neuron;
-  size_t count = draft->input_count;
+  size_t count = draft->inputs.count;
   for (size_t p = 0; p < box.pair_count; p++) {
     if (box.pairs[p].input >= known) return false;
-    count += !draft->listed[box.pairs[p].input];
+    count += !input_set_has(&draft->inputs, box.pairs[p].input);
   }
   return count <= draft->shape->features;
 }
 
 static void list_inputs(array_draft *draft, array_box box) {
-  for (size_t p = 0; p < box.pair_count; p++) {
-    uint16_t input = box.pairs[p].input;
-    if (!draft->listed[input]) draft->inputs[draft->input_count++] = input;
-    draft->listed[input] = true;
-  }
+  for (size_t p = 0; p < box.pair_count; p++) input_set_add(&draft->inputs, box.pairs[p].input);
 }
 
-static void forget_inputs(array_draft *draft) {
-  while (draft->input_count) draft->listed[draft->inputs[--draft->input_count]] = false;
-}
-
-static uint32_t largest_vote(array_box box) {
-  int vote = TAU_MAX;
-  for (size_t p = 0; p < box.pair_count && !box.negate; p++)
-    vote = MIN(vote, (box.pairs[p].hi - box.pairs[p].lo) / 2);
-  return (uint32_t)MAX(vote, 0);
+static bool total_has_room(const array_draft *draft, array_box box) {
+  uint32_t needed = array_largest_vote(box);
+  // Windows are best split between two rounds of the ring, where they leave a gap.
+  if (box.window && (box.window - draft->model->sequence) % WINDOW_SLOTS == 0)
+    needed = draft->shape->cells * ARRAY_FOLD_BIAS;
+  return draft->vote_bound + needed <= array_total_max(draft->shape);
 }
 
 static bool continues_piece(const array_draft *draft, const array_job *job) {
   const array_job *previous = job - 1;
-  if (job->piece.neuron != previous->piece.neuron || job->piece.kind != PIECE_SOMA ||
-      previous->piece.kind != PIECE_SOMA)
+  engine_piece_kind before = previous->piece.kind;
+  if (job->piece.neuron != previous->piece.neuron || (before != PIECE_SUM && before != PIECE_FOLD))
     return false;
-  // The host can join a later piece of a fold only as one minimum or one maximum.
-  if (!job->votes) return job->run == previous->run || draft->begins_fold;
-  // A vote is split between rounds of the ring, where fitted windows leave a gap.
-  unsigned cells = draft->shape->cells;
-  return job->piece.dendrite % cells || draft->vote_bound + cells * TAU_MAX <= ARRAY_TOTAL_MAX;
+  switch (job->piece.kind) {
+  case PIECE_SUM:
+    return before == PIECE_SUM && (array_continues_union(job) || total_has_room(draft, job->box));
+  case PIECE_FOLD:
+    // A fold follows only its own lift.
+    if (before == PIECE_SUM)
+      return draft->begins_fold && total_has_room(draft, (array_box){.weight = UINT8_MAX});
+    // The host can join a later piece of a fold only as one minimum or one maximum.
+    return job->run == previous->run || draft->begins_fold;
+  case PIECE_MARGIN:
+  case PIECE_LAST_MARGIN: break;
+  }
+  return false;
+}
+
+static void begin_piece(array_draft *draft, engine_piece piece) {
+  if (!array_subtracts(draft->model, draft->contest)) draft->vote_bound = 0;
+  draft->begins_fold = draft->model->neurons[piece.neuron].soma == SOMA_FOLD && !piece.dendrite;
 }
 
 bool array_draft_admit(array_draft *draft) {
   if (draft->count == draft->jobs_left) return false;
   const array_job *job = &draft->jobs[draft->count];
-  bool continues = draft->count && continues_piece(draft, job);
+  bool continues = draft->count && continues_piece(draft, job), votes = job->piece.kind == PIECE_SUM;
   array_place place = {0};
   if (draft->count) {
     const array_place *previous = &draft->places[draft->count - 1];
     place.piece = previous->piece + !continues;
-    place.stage = previous->stage + (!continues || job->run != job[-1].run);
+    place.stage = previous->stage + (!continues || (!votes && job->run != job[-1].run));
   }
   if (place.piece == draft->shape->classes || !inputs_fit(draft, job->box)) return false;
 
-  if (!continues) {
-    draft->vote_bound = 0;
-    draft->begins_fold = job->piece.dendrite == 0;
-  }
-  draft->vote_bound += largest_vote(job->box);
+  if (!continues) begin_piece(draft, job->piece);
+  if (votes && !(continues && array_continues_union(job)))
+    draft->vote_bound += array_largest_vote(job->box);
   list_inputs(draft, job->box);
   draft->places[draft->count++] = place;
   return true;
@@ -107,30 +105,21 @@ static void drop_crowded_piece(array_draft *draft) {
   }
 }
 
-static int compare_inputs(const void *a, const void *b) {
-  return *(const uint16_t *)a - *(const uint16_t *)b;
-}
-
 void array_draft_trim(array_draft *draft) {
   size_t kept = 0;
   while (kept < draft->count && draft->places[kept].end) kept++;
+  while (kept && kept < draft->jobs_left && array_continues_union(&draft->jobs[kept])) kept--;
   draft->count = kept;
   drop_crowded_piece(draft);
 
-  forget_inputs(draft);
+  input_set_clear(&draft->inputs);
   for (size_t j = 0; j < draft->count; j++) list_inputs(draft, draft->jobs[j].box);
-  qsort(draft->inputs, draft->input_count, sizeof *draft->inputs, compare_inputs);
+  input_set_sort(&draft->inputs);
 }
 
 void array_draft_advance(array_draft *draft) {
-  forget_inputs(draft);
+  input_set_clear(&draft->inputs);
   draft->jobs += draft->count;
   draft->jobs_left -= draft->count;
   draft->count = 0;
-}
-
-size_t array_draft_input_index(const array_draft *draft, uint16_t input) {
-  const uint16_t *found =
-      bsearch(&input, draft->inputs, draft->input_count, sizeof input, compare_inputs);
-  return found ? (size_t)(found - draft->inputs) : 0;
 }

@@ -1,10 +1,9 @@
 // Writes the records that choose between the winner alone and all totals.
+#include <limits.h>
 #include <sys/param.h>
 
 #include "compile/array/schedule.h"
 #include "support/bytes.h"
-
-enum { TOTAL_BYTES = 2 };
 
 typedef struct {
   size_t batch, words; // rows at once, and results a row
@@ -46,38 +45,19 @@ static size_t totals_batch(const array_draft *draft, size_t piece_count) {
   return batch;
 }
 
-static int32_t score_offset(const dendra_model *model, const engine_piece *piece) {
-  return (int32_t)piece->bias + model->neurons[piece->neuron].threshold;
-}
-
-// The lanes compare totals, so each class must turn its total into a score in the same way.
-static bool has_winner(const dendra_model *model, const engine_pass *pass) {
-  int32_t offset = score_offset(model, pass->pieces);
-  int32_t limit = 1 << (ARRAY_SCORE_BITS - 1);
-  if (pass->piece_count != model->class_count || offset > limit ||
-      ARRAY_TOTAL_MAX - offset >= limit)
-    return false;
-  for (size_t p = 0; p < pass->piece_count; p++) {
-    const engine_piece *piece = &pass->pieces[p];
-    const model_neuron *neuron = &model->neurons[piece->neuron];
-    if (piece->negated != neuron->inhibitory || score_offset(model, piece) != offset ||
-        neuron->strict != model->neurons[0].strict)
-      return false;
-  }
-  return true;
-}
-
-void array_write_modes(const array_draft *draft, bool only_pass, engine_pass *pass) {
+void array_write_modes(const array_draft *draft, engine_pass *pass) {
   const dendra_model *model = draft->model;
   size_t row_start = array_row_start(draft->shape, pass);
+  size_t total_size = howmany(array_total_bits(draft->shape), CHAR_BIT);
+  unsigned number = (unsigned)array_subtracts(model, draft->contest) << ARRAY_FORM_NUMBER;
   array_mode totals = {.batch = totals_batch(draft, pass->piece_count),
                        .words = pass->piece_count,
-                       .form = 1 << ARRAY_FORM_TOTALS};
-  pass->modes[ENGINE_TOTALS] = write_mode(row_start, totals, TOTAL_BYTES * pass->piece_count);
-  if (!only_pass || !has_winner(model, pass)) return;
+                       .form = number | 1 << ARRAY_FORM_TOTALS};
+  pass->modes[ENGINE_TOTALS] = write_mode(row_start, totals, total_size * pass->piece_count);
+  if (!draft->contest) return;
   array_mode winner = {.batch = draft->shape->lanes,
                        .words = 1,
-                       .offset = score_offset(model, pass->pieces),
-                       .form = (unsigned)model->neurons[0].strict << ARRAY_FORM_STRICT};
+                       .offset = draft->contest->offset,
+                       .form = number | (unsigned)model->neurons[0].strict << ARRAY_FORM_STRICT};
   pass->modes[ENGINE_WINNER] = write_mode(row_start, winner, ANSWER_BYTES);
 }

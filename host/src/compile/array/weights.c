@@ -10,6 +10,7 @@
 enum {
   REWIND_SIZE = 1,
   MARGIN_BIAS = 256,
+  WEIGHT_HALF_BITS = 4,
   SPARE_BITS = 2,
   SPARES_PER_BYTE = CHAR_BIT / SPARE_BITS
 };
@@ -37,6 +38,18 @@ static ring_pair to_ring_pair(model_pair pair) {
   return (ring_pair){.centre = sum / 2, .radius = sum / 2 - pair.lo, .even = sum % 2 == 0};
 }
 
+// A pair of the greatest radius holds every code, so once grown it can never bind.
+static ring_pair grown(ring_pair pair, int growth) {
+  pair.radius += growth;
+  return pair.radius > CODE_MAX ? ABSENT : pair;
+}
+
+// An absent pair, but for a weight in the low bits of its two bytes. Its margin stays far above 0.
+static ring_pair weight_pair(unsigned weight) {
+  return (ring_pair){.centre = ABSENT.centre - (int)(weight % (1U << WEIGHT_HALF_BITS)),
+                     .radius = ABSENT.radius - (int)(weight >> WEIGHT_HALF_BITS)};
+}
+
 static uint8_t *slot_at(const slot_writer *self, size_t slot) {
   return self->pass->weights + REWIND_SIZE + slot * self->record_size + 1;
 }
@@ -60,7 +73,7 @@ static void put_flags(const slot_writer *self, size_t slot, unsigned flags) {
 static void put_empty_slot(const slot_writer *self, size_t slot) {
   const array_draft *draft = self->draft;
   size_t address = array_row_start(draft->shape, self->pass) +
-                   array_draft_input_index(draft, draft->sequence[slot]);
+                   input_set_place(&draft->inputs, draft->sequence[slot]);
   address %= draft->shape->features;
   uint8_t *fields = slot_at(self, slot);
   fields[-1] = 1 << ARRAY_RECORD_SLOT;
@@ -77,32 +90,49 @@ static void put_box(const slot_writer *self, size_t j, const model_pair **pair_o
   for (size_t slot = place.start; slot < place.end; slot++) {
     const model_pair **pair = &pair_of[draft->sequence[slot]];
     if (*pair)
-      put_pair(self, slot, (slot - place.start) % draft->shape->cells, to_ring_pair(**pair));
+      put_pair(self, slot, (slot - place.start) % draft->shape->cells, grown(to_ring_pair(**pair), box.growth));
     *pair = NULL;
   }
   put_flags(self, place.start, 1 << ARRAY_FLAG_FIRST);
+  put_flags(self, place.end, (unsigned)box.negate << ARRAY_FLAG_NEGATE);
 }
 
-static unsigned soma_flags(const array_job *job) {
+// Adds the fold to the total, in the slot in which its last job ends.
+static void put_vote(const slot_writer *self, const array_job *job, size_t slot) {
+  unsigned vote = ARRAY_VOTE_MARGIN;
+  if (job->box.weight) {
+    vote = ARRAY_VOTE_STEP;
+    put_pair(self, slot - 1, self->draft->shape->cells - 1, weight_pair(job->box.weight));
+  } else if (job->piece.kind != PIECE_SUM || job->box.bias) {
+    vote = ARRAY_VOTE_SIGNED;
+  }
+  put_flags(self, slot, vote << ARRAY_FLAG_VOTE);
+}
+
+// Writes jobs that make one fold: a lone vote, a union, or all the dendrites of a piece.
+static void put_fold(const slot_writer *self, size_t first, size_t end, const model_pair **pair_of) {
+  const array_draft *draft = self->draft;
   unsigned above = 1 << ARRAY_FLAG_TAKE_ABOVE, below = 1 << ARRAY_FLAG_TAKE_BELOW;
-  unsigned response = (unsigned)job->box.negate << ARRAY_FLAG_NEGATE;
-  if (job->votes) return response | above | below | 1 << ARRAY_FLAG_ADD;
-  return response | (job->join_max ? above : below);
+  uint32_t earliest = UINT32_MAX, latest = 0;
+  for (size_t j = first; j < end; j++) {
+    put_box(self, j, pair_of);
+    put_flags(self, draft->places[j].end, draft->jobs[j].join_max ? above : below);
+    earliest = MIN(earliest, draft->places[j].end);
+    latest = MAX(latest, draft->places[j].end);
+  }
+  put_flags(self, earliest, above | below);
+  put_vote(self, &draft->jobs[first], latest);
 }
 
 // Writes the jobs of the piece that begins with job *next, and moves *next past them.
 static void put_piece(const slot_writer *self, size_t *next, const model_pair **pair_of) {
-  const array_draft *draft = self->draft;
   size_t first = *next;
-  uint32_t end = array_draft_piece_end(draft, next), earliest = end;
-  for (size_t j = first; j < *next; j++) {
-    put_box(self, j, pair_of);
-    put_flags(self, draft->places[j].end, soma_flags(&draft->jobs[j]));
-    earliest = MIN(earliest, draft->places[j].end);
+  put_flags(self, array_draft_piece_end(self->draft, next), 1 << ARRAY_FLAG_EMIT);
+  for (size_t end; first < *next; first = end) {
+    const array_job *job = &self->draft->jobs[first];
+    end = job->piece.kind == PIECE_SUM ? first + MAX(job->union_size, 1) : *next;
+    put_fold(self, first, end, pair_of);
   }
-  put_flags(self, earliest, 1 << ARRAY_FLAG_TAKE_ABOVE | 1 << ARRAY_FLAG_TAKE_BELOW);
-  put_flags(self, end, 1 << ARRAY_FLAG_EMIT);
-  if (!draft->jobs[first].votes) put_flags(self, end, 1 << ARRAY_FLAG_ADD | 1 << ARRAY_FLAG_BIASED);
 }
 
 dendra_status array_write_weights(const array_draft *draft, engine_pass *pass, dendra_error *err) {

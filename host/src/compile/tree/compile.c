@@ -4,6 +4,7 @@
 #include <sys/param.h>
 
 #include "compile/engine.h"
+#include "compile/inputs.h"
 #include "compile/tree/schedule.h"
 #include "dendra_tree_defs.h"
 #include "support/bytes.h"
@@ -14,17 +15,13 @@ enum { RECORD_BYTES = TREE_WORD_BYTES + TREE_ADDRESS_BYTES, SCORE_BYTES = 2, SCO
 typedef struct {
   const dendra_model *model;
   const engine_shape *shape;
-  uint16_t *inputs; // the features that the pass reads
-  size_t input_count;
-  uint16_t *places; // by feature: its place among those, plus 1; 0 for the others
+  input_set inputs;
   schedule order;
   dendra_error *err;
 } compiler;
 
 static void add_input(compiler *self, int32_t operand) {
-  if (operand == NODE_POP || self->places[operand]) return;
-  self->inputs[self->input_count++] = (uint16_t)operand;
-  self->places[operand] = (uint16_t)self->input_count;
+  if (operand != NODE_POP) input_set_add(&self->inputs, (uint16_t)operand);
 }
 
 static void add_inputs(compiler *self, const model_neuron *tree) {
@@ -34,31 +31,21 @@ static void add_inputs(compiler *self, const model_neuron *tree) {
   }
 }
 
-static void forget_inputs(compiler *self) {
-  while (self->input_count) self->places[self->inputs[--self->input_count]] = 0;
-}
-
-static int compare_inputs(const void *a, const void *b) {
-  return *(const uint16_t *)a - *(const uint16_t *)b;
-}
-
-// A row keeps the model's order of features.
 static void choose_inputs(compiler *self, const model_neuron *trees, size_t count) {
-  forget_inputs(self);
+  input_set_clear(&self->inputs);
   for (size_t t = 0; t < count; t++) add_inputs(self, &trees[t]);
-  qsort(self->inputs, self->input_count, sizeof *self->inputs, compare_inputs);
-  for (size_t i = 0; i < self->input_count; i++) self->places[self->inputs[i]] = (uint16_t)(i + 1);
+  input_set_sort(&self->inputs);
 }
 
 // How many trees would fit if no step were idle; at least 1.
 static size_t most_trees(compiler *self, size_t first) {
   size_t count = 0, nodes = 0;
-  forget_inputs(self);
+  input_set_clear(&self->inputs);
   while (count < MIN(self->model->neuron_count - first, self->shape->classes)) {
     const model_neuron *tree = &self->model->neurons[first + count];
     add_inputs(self, tree);
     nodes += tree->node_count;
-    if (nodes > self->shape->depth || self->input_count > self->shape->features) break;
+    if (nodes > self->shape->depth || self->inputs.count > self->shape->features) break;
     count++;
   }
   return MAX(count, 1);
@@ -78,10 +65,10 @@ static dendra_status fit_trees(compiler *self, size_t first, size_t *count) {
                   self->order.length, depth);
   }
   choose_inputs(self, trees, *count);
-  if (self->input_count <= self->shape->features) return DENDRA_OK;
+  if (self->inputs.count <= self->shape->features) return DENDRA_OK;
   return fail(self->err, DENDRA_ELIMIT,
               "the tree of \"%s\" reads %zu features, and the engine holds %u", trees->name,
-              self->input_count, self->shape->features);
+              self->inputs.count, self->shape->features);
 }
 
 static void write_record(uint8_t *record, uint32_t address, uint32_t word) {
@@ -89,7 +76,7 @@ static void write_record(uint8_t *record, uint32_t address, uint32_t word) {
 }
 
 static uint32_t operand_field(const compiler *self, int32_t operand, uint8_t from_register) {
-  return operand == NODE_POP ? 1U << TREE_REGISTER_BIT | from_register : self->places[operand] - 1U;
+  return operand == NODE_POP ? 1U << TREE_REGISTER_BIT | from_register : input_set_place(&self->inputs, (uint16_t)operand);
 }
 
 static void write_step(const compiler *self, size_t index, uint8_t *weights) {
@@ -121,7 +108,7 @@ static dendra_status write_pass(const compiler *self, size_t first, size_t count
                                 engine_pass *pass) {
   if (!pass) return fail_memory(self->err);
   pass->weight_size = self->order.length * TREE_STEP_WORDS * RECORD_BYTES;
-  pass->row_size = self->input_count;
+  pass->row_size = self->inputs.count;
   pass->piece_count = count;
   pass->weights = malloc(pass->weight_size);
   pass->inputs = calloc(pass->row_size, sizeof *pass->inputs);
@@ -129,10 +116,10 @@ static dendra_status write_pass(const compiler *self, size_t first, size_t count
   if (!pass->weights || !pass->inputs || !pass->pieces) return fail_memory(self->err);
 
   for (size_t step = 0; step < self->order.length; step++) write_step(self, step, pass->weights);
-  for (size_t i = 0; i < pass->row_size; i++) pass->inputs[i] = self->inputs[i];
+  for (size_t i = 0; i < pass->row_size; i++) pass->inputs[i] = self->inputs.items[i];
   for (size_t t = 0; t < count; t++)
     pass->pieces[t] = (engine_piece){
-        .kind = PIECE_SOMA, .neuron = first + t, .ends_neuron = true, .bias = SCORE_BIAS};
+        .kind = PIECE_SUM, .neuron = first + t, .ends_neuron = true, .bias = SCORE_BIAS};
   write_mode(pass, ENGINE_TOTALS, count * SCORE_BYTES);
   if (count == self->model->neuron_count) write_mode(pass, ENGINE_WINNER, ANSWER_BYTES);
   return DENDRA_OK;
@@ -148,14 +135,10 @@ static dendra_status write_passes(compiler *self, engine_plan *plan) {
 
 dendra_status tree_compile(const dendra_model *model, const engine_shape *shape, engine_plan *plan,
                            dendra_error *err) {
-  compiler self = {.model = model,
-                   .shape = shape,
-                   .inputs = calloc(model->feature_count, sizeof *self.inputs),
-                   .places = calloc(model->feature_count, sizeof *self.places),
-                   .err = err};
-  dendra_status status = self.inputs && self.places ? write_passes(&self, plan) : fail_memory(err);
-  free(self.inputs);
-  free(self.places);
+  compiler self = {.model = model, .shape = shape, .err = err};
+  dendra_status status = input_set_create(model, &self.inputs, err);
+  if (status == DENDRA_OK) status = write_passes(&self, plan);
+  input_set_release(&self.inputs);
   free(self.order.steps);
   return status;
 }

@@ -40,12 +40,12 @@ static void gather_rows(row_batch *batch, const engine_pass *pass) {
 static void add_piece(const dendra_model *model, const engine_piece *piece, int32_t value,
                       row_progress *progress) {
   const model_neuron *neuron = &model->neurons[piece->neuron];
-  if (piece->kind == PIECE_SOMA && piece->dendrite == 0) {
-    progress->soma = (soma_state){.total = value, .begun = true};
+  if (piece->kind == PIECE_SUM) {
+    progress->soma.total += value;
     return;
   }
   model_dendrite joint = model->dendrites[neuron->first_dendrite + piece->dendrite];
-  if (piece->kind == PIECE_SOMA) {
+  if (piece->kind == PIECE_FOLD) {
     joint.inhibitory = false; // the engine applied the responses
   } else {
     int8_t *margin = &progress->margins[piece->dendrite % ENGINE_OPEN_MARGINS];
@@ -112,10 +112,12 @@ static void deliver(const row_batch *batch, size_t count, backend_job *job) {
 
 // A class that the model lacks must never reach a caller, who will index with it.
 static dendra_status check_winners(const row_batch *batch, size_t *count, dendra_error *err) {
+  const dendra_model *model = batch->program->model;
   const engine_pass *pass = batch->program->plan.passes;
+  size_t classes = model->output == DENDRA_OUTPUT_NUMBER ? 1 : model->class_count;
   for (size_t row = 0; row < *count; row++) {
     const uint8_t *answer = batch->received + row * pass->modes[ENGINE_WINNER].answer_size;
-    if (engine_read_winner(answer).nearest < batch->program->model->class_count) continue;
+    if (engine_read_winner(answer).nearest < classes) continue;
     *count = row;
     return fail(err, DENDRA_EDEVICE, "the board answered with a class that the model lacks");
   }
