@@ -4,6 +4,8 @@
  * which may be NULL. A handle comes back through an out-parameter, NULL on failure, and its release
  * function accepts NULL. Other arguments are borrowed for the call unless it says otherwise.
  * Text is UTF-8. The library has no global state, never prints and ignores the locale.
+ * A struct that may grow ends in `reserved`. Later releases take their new fields from it, with 0 as
+ * the default, so a program keeps working without being built again. Leave it all zero.
  * Threads may share a model or a table; any other handle serves one thread at a time.
  */
 #ifndef DENDRA_H
@@ -19,6 +21,8 @@ extern "C" {
 #pragma GCC visibility push(default)
 
 #define DENDRA_VERSION "0.2.0"
+
+#define DENDRA_RESERVED_WORDS 16
 
 /* Input past a limit is refused with DENDRA_ELIMIT. */
 enum {
@@ -99,6 +103,7 @@ typedef struct {
   size_t codes;          /* in an encoded row: one a feature, or more if some are cut twice */
   size_t steps, margins; /* step votes, and the dendrites that belong to none */
   size_t channels, window, hop; /* of a model of recordings; 0 for a model of rows */
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_model_info;
 
 dendra_status dendra_model_load(const char *path, dendra_model **out, dendra_error *err);
@@ -208,6 +213,7 @@ typedef struct {
   const char *weight;    /* a column that says how much each row counts */
   const char *recording; /* the column that separates recordings; default: one named recording */
   bool samples;          /* a reader for a model of recordings gives the samples, not windows */
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_table_options;
 
 /* A path of "-" is standard input. options may be NULL. */
@@ -250,6 +256,7 @@ typedef struct {
   /* For a model of recordings a row is a window, with the label of its middle sample. */
   const char *const *recordings; /* each row's recording, as the file names it */
   const uint64_t *starts;        /* and its first sample, counted from 0 in that recording */
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_batch;
 
 /* The reader borrows the model until it is closed. */
@@ -281,6 +288,7 @@ typedef struct {
   bool balance;  /* every class counts alike, however few rows it has */
   size_t window; /* the table's rows are samples, and the model answers for this many at a time */
   size_t hop;    /* samples from one window to the next; 0 means half a window */
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_train_options;
 
 dendra_train_options dendra_train_defaults(void);
@@ -307,6 +315,7 @@ typedef struct {
   size_t class_count;
   const char *shape; /* as in dendra_train_options; NULL builds one */
   uint64_t seed;
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_learner_options;
 
 dendra_status dendra_learner_create(const dendra_learner_options *options, dendra_learner **out,
@@ -333,6 +342,7 @@ typedef struct {
   const char *waveform;   /* sim: write the signals to this file */
   uint64_t stall_seed;    /* sim: non-zero pauses both byte streams at random */
   dendra_monitor monitor; /* kept until the device is closed */
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_device_options;
 
 typedef struct {
@@ -478,6 +488,7 @@ typedef struct {
   unsigned bits;    /* logic: the width of each value in a row; 0 means 16 */
   unsigned stages;  /* logic: clocks from a row to its answer; 0 suits the model */
   dendra_ports bus;
+  uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_export_options;
 
 /* Writes a model into a folder, for your own design or firmware. options may be NULL. */
