@@ -135,6 +135,18 @@ static dendra_status fill_model(const dendra_table *table, const method *chosen,
   return options->board ? check_fit(model, options->board, err) : DENDRA_OK;
 }
 
+dendra_status train_table(const dendra_table *table, dendra_train_options options,
+                          dendra_model **out, dendra_error *err) {
+  const method *chosen;
+  TRY(find_method(options.method, &chosen, err));
+  dendra_model *model;
+  TRY(model_create(chosen->name, table->rows.columns, &model, err));
+  dendra_status status = fill_model(table, chosen, &options, model, err);
+  if (status == DENDRA_OK) *out = model;
+  else dendra_model_free(model);
+  return status;
+}
+
 dendra_status dendra_train(const dendra_table *table, const dendra_train_options *options,
                            dendra_model **out, dendra_error *err) {
   if (out) *out = NULL;
@@ -148,10 +160,8 @@ dendra_status dendra_train(const dendra_table *table, const dendra_train_options
   checked.method = chosen->name;
   checked.threads = parallel_threads(checked.threads);
 
-  dendra_model *model;
-  TRY(model_create(chosen->name, table->rows.columns, &model, err));
-  dendra_status status = fill_model(table, chosen, &checked, model, err);
-  if (status == DENDRA_OK) *out = model;
-  else dendra_model_free(model);
-  return status;
+  if (checked.window) return train_front(table, &checked, out, err);
+  if (checked.hop) return fail(err, DENDRA_EINVAL, "a hop needs a window");
+  front_hint(table, &checked.monitor);
+  return train_table(table, checked, out, err);
 }

@@ -14,6 +14,16 @@ typedef dendra_status trainer(const dendra_table *table, const dendra_train_opti
 trainer train_vote, train_lattice, train_elimination, train_merging, train_tree,
     train_tree_polished;
 
+// A whole model of the table's rows, from options that dendra_train has checked.
+dendra_status train_table(const dendra_table *table, dendra_train_options options,
+                          dendra_model **out, dendra_error *err);
+
+// The same for a table of samples, with a window: it picks the features, and calls train_table.
+dendra_status train_front(const dendra_table *samples, const dendra_train_options *options,
+                          dendra_model **out, dendra_error *err);
+// Points to the window, if the rows of a table that is trained without one look like samples.
+void front_hint(const dendra_table *table, const dendra_monitor *monitor);
+
 typedef enum {
   SCALING_BLENDED, // range and ranks mixed; the training range takes codes 64 to 192
   SCALING_LINEAR,  // the training range takes codes 64 to 192

@@ -1,0 +1,64 @@
+// The windows that a model is trained on. None spans two recordings or a missing sample.
+#pragma once
+
+#include "train/front/front.h"
+
+typedef struct {
+  size_t first, end; // rows of the table
+} row_range;
+
+typedef struct {
+  row_range recording;
+  ptrdiff_t start; // a row; a shifted window may pass an end of its recording
+  size_t middle;   // the row that gives its label, target and weight
+  uint32_t group;  // its stretch: the successive rows of one recording that have one label
+  bool mirrored;   // beyond an end, the recording is mirrored, and not held at its last value
+} training_window;
+
+typedef struct {
+  const dendra_table *samples;
+  const model_front *front;
+  const dendra_train_options *options;
+  training_window *windows;
+  size_t count, room;
+} window_set;
+
+// Fills in the windows of a set whose other fields are set. Free them even after a failure.
+dendra_status windows_cut(window_set *set, dendra_error *err);
+
+// ---- totals.c ----
+
+// Each feature's total, before its shift, in `count` windows that are spread evenly over the set.
+// *out comes from malloc, and holds one feature after another.
+dendra_status windows_totals(const window_set *set, size_t count, const front_feature *features,
+                             size_t feature_count, double **out, dendra_error *err);
+
+static inline const training_window *windows_spread(const window_set *set, size_t count, size_t i) {
+  return &set->windows[i * set->count / count];
+}
+
+static inline int compare_doubles(const void *a, const void *b) {
+  double first = *(const double *)a, second = *(const double *)b;
+  return (first > second) - (first < second);
+}
+
+// ---- pick.c ----
+
+enum { FRONT_PICKS = 32 };
+
+// Writes the features that together tell the classes, or the targets, apart best: at least one.
+dendra_status pick_features(const window_set *set, front_feature picked[FRONT_PICKS], size_t *count,
+                            dendra_error *err);
+
+// ---- health.c ----
+
+// Features that no dendrite reads. Their guards reject a dead, frozen or saturated channel.
+enum { HEALTH_FEATURES = 4 }; // a channel
+
+void health_list(const model_front *front, front_feature *features);
+// From malloc; NULL when memory runs out.
+char *health_name(const model_front *front, size_t index);
+// Guards the model's last columns, which are these features and were constant for its trainer.
+// `totals` holds theirs in all the windows, one feature after another.
+dendra_status health_guard(const window_set *set, const double *totals, dendra_model *model,
+                           dendra_error *err);
