@@ -1,6 +1,6 @@
 # The example design for the iCEBreaker. MODEL=FILE.json puts your own model in its bitstream.
 
-.PHONY: example flash-example
+.PHONY: example chosen-example core-example flash-example
 
 EXAMPLE := $(BUILD)/example
 MODEL := $(EXAMPLE)/letter.json
@@ -32,9 +32,22 @@ $(EXAMPLE)/model/image.hex: $(MODEL) $(EXAMPLE)/export.txt $(BUILD)/dendra
 
 $(EXAMPLE)/netlist.json: $(EXAMPLE)/model/image.hex
 
-example: ## build the iCEBreaker example: [MODEL=FILE.json]
+# A model of step votes alone becomes logic, unless AS=core is given.
+EXAMPLE_FORM = $(or $(filter core logic,$(AS)),$(if $(shell $(BUILD)/dendra info $(MODEL) --json 2>/dev/null | \
+  grep '"nodes": 0,.*"margins": 0,'),logic,core))
+EXAMPLE_DESIGN = $(if $(filter logic,$(EXAMPLE_FORM)),logic,example)
+
+example: ## build an example for a board: [MODEL=FILE.json] [AS=core|logic]
+	@VENV=$(VENV) scripts/setup build
+	@$(MAKE) $(BUILD)/dendra
+	@$(MAKE) chosen-example
+
+chosen-example:
+	@$(MAKE) $(EXAMPLE_FORM)-example
+
+core-example:
 	@VENV=$(VENV) scripts/setup build fpga
 	@$(MAKE) $(call bitstream_file,example)
 
 flash-example: example ## build it, and write it to the board's flash
-	openFPGALoader $(icebreaker.LOADER) $(call bitstream_file,example)
+	openFPGALoader $(call board_setting,$(EXAMPLE_DESIGN),LOADER) $(call bitstream_file,$(EXAMPLE_DESIGN))

@@ -29,7 +29,8 @@ static net_number sum_from(logic_design *design, size_t neuron, net_terms *score
 static net_signal fires(logic_design *design, size_t neuron, const net_number *sum, int64_t base) {
   const model_neuron *self = &design->job->model->neurons[neuron];
   int64_t least = soma_least_firing(self->soma, self->strict);
-  return net_gate(&design->net, net_at_least(&design->net, sum->bits, NUMBER_BITS, least - base));
+  return net_gate(&design->net,
+                  net_at_least(&design->net, sum->bits, NUMBER_BITS, least - base, 0));
 }
 
 // A hidden neuron ends a batch, since the next may read it.

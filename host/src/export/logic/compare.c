@@ -1,27 +1,25 @@
 // Comparisons with a constant, and the tournament that finds the winner.
 #include "export/logic/netlist.h"
 
-enum { RIPPLING_ROUNDS = 2 }; // these hold three quarters of the matches
-
-// A wide number is compared four bits at a time from the top, so that constants with the same
-// leading digits share their gates.
-net_signal net_at_least(netlist *net, const net_signal *bits, unsigned width, int64_t constant) {
+net_signal net_at_least(netlist *net, const net_signal *bits, unsigned width, int64_t constant,
+                        uint32_t splits) {
   if (constant <= 0 || constant >> width) return constant <= 0;
-  if (width <= GATE_INPUTS) {
+  unsigned low = splits ? (unsigned)__builtin_ctz(splits) : width;
+  if (low >= width) {
     net_signal reaches = NET_TRUE;
     for (unsigned b = 0; b < width; b++)
       reaches = (constant >> b & 1 ? net_and : net_or)(net, bits[b], reaches);
     return reaches;
   }
-  int64_t upper = constant >> GATE_INPUTS, lower = constant % (1 << GATE_INPUTS);
-  net_signal meets = net_at_least(net, bits + GATE_INPUTS, width - GATE_INPUTS, upper);
+  int64_t upper = constant >> low, lower = constant - (upper << low);
+  uint32_t later = splits >> low & ~1U;
+  net_signal meets = net_at_least(net, bits + low, width - low, upper, later);
   if (!lower) return meets;
-  net_signal passes = net_at_least(net, bits + GATE_INPUTS, width - GATE_INPUTS, upper + 1);
-  net_signal rest = net_at_least(net, bits, GATE_INPUTS, lower);
+  net_signal passes = net_at_least(net, bits + low, width - low, upper + 1, later);
+  net_signal rest = net_at_least(net, bits, low, lower, 0);
   if (!net_fit(net, (net_signal[]){meets, passes, rest}, 3)) {
     meets = net_gate(net, meets);
     passes = net_gate(net, passes);
-    rest = net_gate(net, rest);
   }
   return net_or(net, passes, net_and(net, meets, rest));
 }
@@ -72,8 +70,9 @@ static net_player match(netlist *net, const net_player *a, const net_player *b, 
 }
 
 net_player net_tournament(netlist *net, net_player *players, size_t count) {
-  for (unsigned round = 0; count > 1; round++, count = (count + 1) / 2) {
-    bool ripples = round < RIPPLING_ROUNDS || (round == RIPPLING_ROUNDS && count == 2);
+  // Overlapping gains time only where two or more rounds follow the first.
+  bool few = count <= 4;
+  for (bool ripples = true; count > 1; ripples = few, count = (count + 1) / 2) {
     for (size_t i = 0; i < count; i += 2)
       players[i / 2] =
           i + 1 < count ? match(net, &players[i], &players[i + 1], ripples) : players[i];

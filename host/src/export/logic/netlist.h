@@ -93,8 +93,11 @@ net_number net_sum(netlist *net, const net_terms *terms);
 
 // ---- compare.c ----
 
-// Whether an unsigned number of so many bits reaches a constant.
-net_signal net_at_least(netlist *net, const net_signal *bits, unsigned width, int64_t constant);
+// Whether an unsigned number of so many bits reaches a constant. Each 1 in `splits` starts a piece
+// that is compared by itself. That takes more gates, but constants with the same leading bits share
+// them.
+net_signal net_at_least(netlist *net, const net_signal *bits, unsigned width, int64_t constant,
+                        uint32_t splits);
 
 typedef struct {
   net_number key, place; // the key is not negative

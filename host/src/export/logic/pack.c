@@ -22,24 +22,35 @@ static int ready_and_wide_first(const void *first, const void *second, void *con
   return order ? order : (a > b) - (a < b);
 }
 
+// Turns the first signals into bins, and counts those.
+static size_t fill_bins(netlist *net, net_signal *signals, size_t count) {
+  size_t bins = 0;
+  for (size_t wide = 0, narrow = count; wide < narrow;) {
+    net_signal bin = signals[wide++];
+    while (wide < narrow && net_fit(net, (net_signal[]){bin, signals[narrow - 1]}, 2))
+      bin = net_and(net, bin, signals[--narrow]);
+    signals[bins++] = bin;
+  }
+  return bins;
+}
+
 // Returns how many signals are left.
 static size_t pack_level(netlist *net, net_signal *signals, size_t count, uint32_t level) {
   packing now = {net, level};
   qsort_r(signals, count, sizeof *signals, ready_and_wide_first, &now);
-  size_t ready = 0, kept = 0;
+  size_t ready = 0, fillers = 0;
   while (ready < count && is_ready(&now, signals[ready])) ready++;
-  // Of the bins with room to spare, every other one waits to be filled by the next.
-  bool one_waits = false;
-  for (size_t wide = 0, narrow = ready; wide < narrow;) {
-    net_signal bin = signals[wide++];
-    while (wide < narrow && net_fit(net, (net_signal[]){bin, signals[narrow - 1]}, 2))
-      bin = net_and(net, bin, signals[--narrow]);
-    bool alone = !kept && wide == narrow && ready == count;
-    bool full = net_at(net, bin)->leaf_count == GATE_INPUTS;
-    if (!full) one_waits = !one_waits;
-    signals[kept++] = !alone && (full || !one_waits) ? net_gate(net, bin) : bin;
+  size_t bins = fill_bins(net, signals, ready), kept = bins;
+  for (size_t later = ready; later < count; later++) {
+    fillers += net_at(net, signals[later])->leaf_count != GATE_INPUTS - 1;
+    signals[kept++] = signals[later];
   }
-  while (ready < count) signals[kept++] = signals[ready++];
+  // A bin with room to spare waits if something will come to fill it. The last one stays open.
+  qsort_r(signals, bins, sizeof *signals, ready_and_wide_first, &now);
+  for (size_t b = 0; b < bins && kept > 1; b++, fillers++) {
+    if (net_at(net, signals[b])->leaf_count < GATE_INPUTS && bins - b <= fillers + 1) break;
+    signals[b] = net_gate(net, signals[b]);
+  }
   return kept;
 }
 

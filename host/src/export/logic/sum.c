@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct {
   bit_queue singles, duos;
+  bit_queue open_duos; // whose first bit has two leaves, for which only a first adder has room
 } place_bits;
 
 static uint32_t level_of(const netlist *net, duo bits) {
@@ -51,7 +52,7 @@ static void push_single(netlist *net, place_bits *place, net_signal bit) {
 }
 
 static size_t bit_count(const place_bits *place) {
-  return place->singles.count + 2 * place->duos.count;
+  return place->singles.count + 2 * (place->duos.count + place->open_duos.count);
 }
 
 static duo two_singles(netlist *net, place_bits *place) {
@@ -63,12 +64,17 @@ static duo two_singles(netlist *net, place_bits *place) {
 static duo next_two(netlist *net, place_bits *place, bool wants_duo) {
   uint32_t singles = level_after(net, &place->singles, 1), duos = level_after(net, &place->duos, 0);
   bool takes_duo = wants_duo ? duos <= singles + 1 : duos + 1 < singles;
-  return takes_duo ? pop(&place->duos) : two_singles(net, place);
+  if (takes_duo || place->singles.count < 2)
+    return pop(place->duos.count ? &place->duos : &place->open_duos);
+  return two_singles(net, place);
 }
 
 static void add_five(netlist *net, place_bits *place, place_bits *above) {
   net_signal in = net_gate(net, pop(&place->singles).first);
-  duo a = next_two(net, place, false), b = next_two(net, place, true);
+  bool has_duo = place->open_duos.count;
+  duo a = has_duo ? pop(&place->open_duos) : next_two(net, place, false);
+  duo b = next_two(net, place, !has_duo);
+  b.first = net_gate(net, b.first);
   net_signal between = net_xor(net, in, a.differ);
   net_signal carry = net_gate(net, net_mux(net, a.differ, in, a.first));
   bool one_gate = net_fit(net, (net_signal[]){between, b.differ}, 2);
@@ -85,7 +91,7 @@ static net_signal closed_if_wide(netlist *net, net_signal bit) {
 
 static void add_three(netlist *net, place_bits *place, place_bits *above) {
   net_signal in = closed_if_wide(net, pop(&place->singles).first);
-  duo a = pop(&place->duos);
+  duo a = pop(place->duos.count ? &place->duos : &place->open_duos);
   if (place->singles.count) {
     net_signal first = closed_if_wide(net, pop(&place->singles).first);
     net_signal second = closed_if_wide(net, pop(&place->singles).first);
@@ -122,26 +128,36 @@ static net_signal add_place(netlist *net, place_bits *place, place_bits *above, 
   return net_gate(net, pop(&place->singles).first);
 }
 
-// An addend whose last gate has an input to spare makes a duo with another at no cost.
+// An addend whose last gate has an input to spare makes a duo with another at no cost, and two
+// that each have two to spare become one gate. One duo for each block is enough.
 static void take_addends(netlist *net, const net_terms *terms, unsigned index, place_bits *place) {
-  bit_queue open = {0}, closed = {0};
-  for (const net_addend *addend = terms->addends; addend < terms->addends + terms->count;
-       addend++) {
-    if (addend->place != index) continue;
-    const net_node *node = net_at(net, addend->signal);
-    if (node->operation >= NET_AND && node->leaf_count < GATE_INPUTS)
-      push(net, &open, (duo){addend->signal, NET_FALSE});
-    else push(net, &closed, (duo){net_gate(net, addend->signal), NET_FALSE});
+  bit_queue by_leaves[GATE_INPUTS + 1] = {0}, *closed = &by_leaves[1];
+  bit_queue *two = &by_leaves[2], *three = &by_leaves[3];
+  size_t count = bit_count(place);
+  for (size_t a = 0; a < terms->count; a++) {
+    net_signal bit = terms->addends[a].signal;
+    if (terms->addends[a].place != index) continue;
+    if (net_at(net, bit)->leaf_count == GATE_INPUTS) bit = net_gate(net, bit);
+    push(net, &by_leaves[net_at(net, bit)->leaf_count], (duo){bit, NET_FALSE});
+    count++;
   }
-  size_t blocks = (bit_count(place) + open.count + closed.count) / 4;
-  while (place->duos.count < blocks && open.count && open.count + closed.count > 1) {
-    net_signal first = net_gate(net, pop(closed.count ? &closed : &open).first);
-    push(net, &place->duos, (duo){first, net_gate(net, net_xor(net, first, pop(&open).first))});
+  while (two->count >= 2 && place->open_duos.count < count / 4) {
+    net_signal first = pop(two).first;
+    push(net, &place->open_duos, (duo){first, net_gate(net, net_xor(net, first, pop(two).first))});
   }
-  while (open.count) push_single(net, place, pop(&open).first);
-  while (closed.count) push_single(net, place, pop(&closed).first);
-  free(open.items);
-  free(closed.items);
+  while (place->open_duos.count + place->duos.count < count / 4 && (three->count || two->count) &&
+         closed->count + two->count + three->count > 1) {
+    net_signal second = pop(three->count ? three : two).first;
+    net_signal first = net_gate(net, pop(closed->count  ? closed
+                                         : three->count ? three
+                                                        : two)
+                                         .first);
+    push(net, &place->duos, (duo){first, net_gate(net, net_xor(net, first, second))});
+  }
+  for (size_t leaves = 0; leaves <= GATE_INPUTS; leaves++) {
+    while (by_leaves[leaves].count) push_single(net, place, pop(&by_leaves[leaves]).first);
+    free(by_leaves[leaves].items);
+  }
 }
 
 void net_add_term(netlist *net, net_terms *terms, net_signal signal, unsigned place) {
@@ -174,6 +190,7 @@ net_number net_sum(netlist *net, const net_terms *terms) {
   for (size_t i = 0; i < 2; i++) {
     free(both[i].singles.items);
     free(both[i].duos.items);
+    free(both[i].open_duos.items);
   }
   return sum;
 }

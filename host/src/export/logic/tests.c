@@ -61,6 +61,7 @@ static void count_uses(logic_design *design) {
 typedef struct {
   net_signal bits[EXPORT_BITS_MAX];
   unsigned width;
+  uint32_t splits; // for net_at_least
   staircase stairs;
 } feature_input;
 
@@ -75,8 +76,8 @@ static net_signal build_test(netlist *net, const feature_input *input, int code)
   net_signal result = passes(steps[0], code);
   for (size_t s = 1; s < input->stairs.count; s++) {
     if (passes(steps[s], code) == passes(steps[s - 1], code)) continue;
-    net_signal reached =
-        net_at_least(net, input->bits, input->width, steps[s].value - steps[0].value);
+    net_signal reached = net_at_least(net, input->bits, input->width,
+                                      steps[s].value - steps[0].value, input->splits);
     // Tests share their comparisons with the guard's bounds.
     if (steps[s].refused != steps[s - 1].refused && input->width > GATE_INPUTS)
       reached = net_gate(net, reached);
@@ -96,12 +97,40 @@ static net_signal close_test(netlist *net, net_signal test, int code, uint32_t u
   return test;
 }
 
+// How many gates a feature's tests take by themselves.
+static size_t count_gates(logic_design *design, const net_signal *uses, feature_input input) {
+  netlist trial;
+  size_t gates = 0;
+  if (netlist_create(&trial)) {
+    for (unsigned b = 0; b < input.width; b++) input.bits[b] = net_input(&trial, b);
+    for (int code = REFUSED; code <= CODE_MAX; code++)
+      if (code == REFUSED || uses[code]) net_gate(&trial, build_test(&trial, &input, code));
+    for (size_t n = 0; n < trial.count; n++) gates += trial.nodes[n].operation == NET_GATE;
+  }
+  design->net.out_of_memory |= !trial.count || trial.out_of_memory;
+  netlist_release(&trial);
+  return gates;
+}
+
+static void choose_splits(logic_design *design, const net_signal *uses, feature_input *input) {
+  static const uint32_t choices[] = {0, 0x11111110, 0x10, 0x40, 0x100, 0x110, 0x440, 0x1100, 0x400};
+  size_t fewest = SIZE_MAX;
+  feature_input trial = *input;
+  for (size_t c = 0; input->width > GATE_INPUTS && c < sizeof choices / sizeof *choices; c++) {
+    trial.splits = choices[c];
+    size_t gates = count_gates(design, uses, trial);
+    if (gates < fewest) input->splits = trial.splits;
+    fewest = MIN(fewest, gates);
+  }
+}
+
 // Returns whether the guard refuses the feature's value.
 static net_signal build_feature(logic_design *design, size_t feature, feature_input *input) {
   netlist *net = &design->net;
   net_signal *tests = &design->tests[feature * TESTS_AN_INPUT];
   net->part = (net_part){PART_TEST, (uint32_t)feature};
   export_staircase(design->job, feature, &input->stairs);
+  choose_splits(design, tests, input);
   for (int code = 1; code <= CODE_MAX; code++)
     if (tests[code]) tests[code] = close_test(net, build_test(net, input, code), code, tests[code]);
   return build_test(net, input, REFUSED);

@@ -189,4 +189,12 @@ void logic_write_module(const logic_design *design, const logic_pipeline *pipeli
   write_gates(&self);
   write_outputs(&self, design->answer.bits);
   emit(self.job, "endmodule\n");
+
+  emit_file(self.job, "dendra_model.vh");
+  emit(
+      self.job,
+      "// Written by `dendra export --as logic`: the width of row_i, and the clocks to an answer.\n"
+      "`ifndef DENDRA_MODEL_VH\n`define DENDRA_MODEL_VH\n"
+      "`define DENDRA_MODEL_ROW_BITS %zu\n`define DENDRA_MODEL_STAGES %u\n`endif\n",
+      logic_row_bits(self.job), pipeline->stages);
 }
