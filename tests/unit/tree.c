@@ -4,8 +4,9 @@
 
 #include "compile/engine.h"
 #include "compile/tree/schedule.h"
-#include "device/cpu/layout.h"
+#include "model/tile.h"
 #include "runtime/tree.h"
+#include "support/cpu_levels.h"
 #include "support/random_trees.h"
 #include "train/bell/forest.h"
 
@@ -74,30 +75,13 @@ Test(tree, quantised_nodes_follow_their_floats_at_any_steepness) {
   }
 }
 
-// What a processor without AVX2, or an Arm one, runs.
-Test(tree, the_baseline_kernels_match_the_reference) {
-  enum { FEATURES = 7 };
-  _Alignas(TILE_ALIGNMENT) tile_codes codes[FEATURES];
-  _Alignas(TILE_ALIGNMENT) tile_totals from_tile;
-  for (uint64_t seed = 0; seed < 20; seed++) {
+Test(tree, every_width_of_vector_matches_the_reference) {
+  for (uint64_t seed = 0; seed < 12; seed++) {
     random_source random = {seed};
-    dendra_model *model = random_trees(&random, (tree_sizes){FEATURES, 1, 90});
-    size_t count = 1 + random_below(&random, TILE_ROWS);
-    const uint8_t *rows = random_codes(&random, model, TILE_ROWS).data;
-    for (size_t i = 0; i < sizeof codes; i++) codes[i % FEATURES][i / FEATURES] = rows[i];
-    tree_tile_baseline(model, model->neurons, codes, count, from_tile);
-    tree_program lone;
-    REQUIRE_OK(tree_program_build(model, &lone, &err));
-    int16_t *room = calloc(tree_program_room(&lone), sizeof *room);
-    for (size_t row = 0; row < count; row++) {
-      int32_t wanted = tree_logit(model->nodes, model->neurons->node_count, rows + FEATURES * row),
-              from_row;
-      score_tree_row_baseline(&lone, rows + FEATURES * row, room, &from_row);
-      if (from_tile[row] != wanted || from_row != wanted) cr_assert_fail("seed %d", (int)seed);
-    }
-    free(room);
-    tree_program_release(&lone);
-    free((void *)rows);
+    dendra_model *model = random_trees(&random, (tree_sizes){7, 1 + seed % 5, 90});
+    dendra_rows rows = random_values(&random, model, 1 + random_below(&random, TILE_ROWS_MAX));
+    expect_every_level(model, &rows, seed);
+    free((void *)rows.data);
     dendra_model_free(model);
   }
 }
@@ -114,8 +98,8 @@ Test(tree, cpu_matches_the_reference) { expect_device("cpu", 0, (tree_sizes){40,
 Test(tree, cpu_matches_it_on_lone_rows) {
   dendra_device *device = open_device("cpu", NULL);
   for (uint64_t seed = 0; seed < 60; seed++)
-    expect_random_trees(device, (tree_sizes){40, 1 + seed % 20, 90}, seed % 9 ? 1 : TILE_ROWS + 1,
-                        seed);
+    expect_random_trees(device, (tree_sizes){40, 1 + seed % 20, 90},
+                        seed % 9 ? 1 : TILE_ROWS_MAX + 1, seed);
   dendra_device_close(device);
 }
 

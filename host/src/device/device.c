@@ -13,7 +13,7 @@ static const struct {
   const char *name;
   backend_opener *open;
   bool takes_spec;
-} kinds[] = {{"cpu", backend_open_cpu, false},
+} kinds[] = {{"cpu", backend_open_cpu, true},
              {"ref", backend_open_ref, false},
              {"sim", backend_open_sim, true},
              {"ftdi", backend_open_ftdi, true}};

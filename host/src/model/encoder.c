@@ -1,60 +1,81 @@
+// The encoder's entries, and its way for rows that are too few for vectors.
 #include "model/encoder.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-#include "model/encoder_simd.h"
+#include "model/encoder_search.h"
 #include "support/error.h"
 #include "support/rows.h"
 
-// Fills the tree in order, from the group that is given; returns the next group.
-static size_t place_pivots(feature_search *search, size_t node, size_t group) {
-  if (node >= GROUPS) return group;
-  group = place_pivots(search, 2 * node, group);
-  search->pivots[node] = (float)search->doubles[(group + 1) * GROUP_CUTS - 1];
-  return place_pivots(search, 2 * node + 1, group + 1);
+enum { ROWS_WORTH_VECTORS = 12, ROWS_WORTH_AN_ENCODER = 256 };
+
+// Without branches on the value, so that the searches of a row's features overlap.
+static inline size_t cuts_reached(const double *cuts, size_t count, double value) {
+  if (!count) return 0;
+  const double *at = cuts;
+  for (size_t half; (half = count / 2); count -= half) at = value >= at[half] ? at + half : at;
+  return (size_t)(at - cuts) + (value >= *at);
 }
 
-static void build_search(const model_feature *feature, feature_search *search) {
-  for (size_t i = 0; i <= CODE_MAX; i++) {
-    double cut = search->doubles[i] = i < feature->cut_count ? feature->cuts[i] : NAN;
-    float nearest = (float)cut;
-    search->floats[i] = nearest < cut ? nextafterf(nearest, INFINITY) : nearest;
+static void encode_singly(const dendra_model *model, const dendra_rows rows,
+                          uint8_t *restrict codes, size_t stride) {
+  for (size_t row = 0; row < rows.count; row++, codes += stride)
+    for (size_t f = 0; f < model->feature_count; f++) {
+      const model_feature *feature = &model->features[f];
+      double value = rows_value(&rows, row, feature->column);
+      size_t code = feature->first_code + cuts_reached(feature->cuts, feature->cut_count, value);
+      codes[f] = isnan(value) ? feature->missing_code : (uint8_t)code;
+    }
+}
+
+static inline uint8_t search_singly(const feature_search *search, double value) {
+  if (search->only_guarded && (float)value > search->safe_low && (float)value < search->safe_high)
+    return search->lowest;
+  size_t rank =
+      isnan(value) ? search->missing_rank : cuts_reached(search->cuts, search->cut_count, value);
+  return search->listed ? search->codes[rank] : (uint8_t)(search->first_code + rank);
+}
+
+bool encoder_row(const encoder *self, const dendra_rows *rows, size_t row,
+                 uint8_t *restrict inputs) {
+  const dendra_rows one = rows_slice(rows, row, 1);
+  bool admitted = true;
+  for (size_t i = 0; i < self->search_count; i++) {
+    const feature_search *search = &self->searches[i];
+    uint8_t code = one.format == DENDRA_CODES
+                       ? *(const uint8_t *)rows_cell(&one, 0, search->feature)
+                       : search_singly(search, rows_value(&one, 0, search->column));
+    admitted &= guard_admits(&code, search->lowest, search->highest, search->stand_in);
+    inputs[search->feature] = code;
   }
-  search->crowded = false;
-  for (size_t i = GROUP_CUTS; i < feature->cut_count; i += GROUP_CUTS)
-    search->crowded |= (float)feature->cuts[i - 1] == (float)feature->cuts[i];
-  search->pivots[0] = NAN;
-  place_pivots(search, 1, 0);
+  return admitted;
 }
-
-dendra_status encoder_create(const dendra_model *model, encoder **out, dendra_error *err) {
-  encoder *self = *out =
-      aligned_alloc(alignof(encoder), sizeof *self + model->feature_count * sizeof *self->searches);
-  if (!self) return fail_memory(err);
-  self->model = model;
-  for (size_t f = 0; f < model->feature_count; f++)
-    build_search(&model->features[f], &self->searches[f]);
-  return DENDRA_OK;
-}
-
-void encoder_free(encoder *self) { free(self); }
 
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride) {
-  SIMD_PICK(encode_cells)(self, rows, codes, stride, 1);
+  if (rows->format != DENDRA_CODES && rows->count < ROWS_WORTH_VECTORS)
+    encode_singly(self->model, *rows, codes, stride);
+  else WIDE_AT(self->level, encode_rows)(self, rows, (code_target){codes, NULL, stride, 1});
 }
 
-void encoder_tile(const encoder *self, const dendra_rows *rows, tile_codes *codes) {
-  SIMD_PICK(encode_cells)(self, rows, (uint8_t *)codes, 1, TILE_ROWS);
+void encoder_tile(const encoder *self, const dendra_rows *rows, uint8_t *lines, uint8_t *refused) {
+  code_target tile = {lines, refused, 1, TILE_ROWS_AT(self->level)};
+  WIDE_AT(self->level, encode_rows)(self, rows, tile);
 }
 
 dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,
                             dendra_error *err) {
   TRY(model_check_rows(model, rows, err));
-  encoder *coder;
-  TRY(encoder_create(model, &coder, err));
   dendra_rows strided = rows_slice(rows, 0, rows->count);
-  encoder_rows(coder, &strided, codes, model->feature_count);
-  encoder_free(coder);
+  size_t stride = model->feature_count;
+  if (rows->format == DENDRA_CODES) {
+    SIMD_PICK(copy_codes)(&strided, (code_target){codes, NULL, stride, 1});
+  } else if (rows->count < ROWS_WORTH_AN_ENCODER) {
+    encode_singly(model, strided, codes, stride);
+  } else {
+    encoder *coder;
+    TRY(encoder_create(model, &coder, err));
+    encoder_rows(coder, &strided, codes, stride);
+    encoder_free(coder);
+  }
   return DENDRA_OK;
 }

@@ -1,17 +1,28 @@
-// Turns values into codes with vector instructions, exactly as reference_code does.
+// Turns values into codes with vector instructions. Rows may be of any format, and need their
+// strides written out.
 #pragma once
 
-#include "model/model.h"
 #include "model/tile.h"
 
 typedef struct encoder encoder;
 
-// Borrows the model. Threads may share an encoder.
+typedef enum {
+  ENCODE_EXACTLY, // gives reference_code's codes, for encoder_rows
+  ENCODE_TO_SCORE // gives any codes that the model scores alike, for encoder_tile and encoder_row
+} encoder_purpose;
+
+// Both borrow the model. Threads may share an encoder.
+dendra_status encoder_build(const dendra_model *model, encoder_purpose purpose, simd_level level,
+                            encoder **out, dendra_error *err);
+// An exact one, at the processor's best level.
 dendra_status encoder_create(const dendra_model *model, encoder **out, dendra_error *err);
 void encoder_free(encoder *self);
 
-// Rows may be of any format, and need their strides written out.
 // Writes each row's codes at codes + row * stride.
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride);
-// Writes up to TILE_ROWS rows feature by feature.
-void encoder_tile(const encoder *self, const dendra_rows *rows, tile_codes *codes);
+
+// These two apply the guard and its stand-ins. A feature that nothing reads may be left unwritten.
+// Fills a tile's lines, and a line that is non-zero where the guard refuses a row.
+void encoder_tile(const encoder *self, const dendra_rows *rows, uint8_t *lines, uint8_t *refused);
+// Says whether the guard admits the row.
+bool encoder_row(const encoder *self, const dendra_rows *rows, size_t row, uint8_t *inputs);

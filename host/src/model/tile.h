@@ -1,10 +1,26 @@
-// The CPU path works on tiles: the codes of up to TILE_ROWS rows, input by input.
+// The CPU path works on tiles of rows. A tile has a line for each input, with its code in each row.
+// A line is eight vectors long, so that one vector has a bit for each row.
 #pragma once
 
-#include <stdint.h>
+#include "model/model.h"
+#include "support/simd.h"
 
-enum { TILE_ROWS = 256, TILE_ALIGNMENT = 64 };
+enum { LINE_VECTORS = 8, TILE_ALIGNMENT = VECTOR_BYTES_AT(LEVEL_AVX512) };
 
-// Both are aligned. Past a short tile's last row they hold arbitrary values.
-typedef uint8_t tile_codes[TILE_ROWS];
-typedef int32_t tile_totals[TILE_ROWS];
+#define TILE_ROWS_AT(level) (LINE_VECTORS * VECTOR_BYTES_AT(level))
+
+enum {
+  TILE_ROWS_MAX = TILE_ROWS_AT(LEVEL_AVX512),
+  CODE_BIAS = 128 // dendrites take codes less this, so that signed bytes saturate where they must
+};
+
+// The codes from `from` up to, but without, `until`.
+typedef struct {
+  int from, until;
+} code_range;
+
+// A step vote's dendrite fires when all its inputs lie in these ranges. An inhibitory one fires
+// when any does not; on a face both kinds fire.
+static inline code_range step_range(const model_dendrite *dendrite, model_pair pair) {
+  return (code_range){pair.lo + dendrite->inhibitory, pair.hi + !dendrite->inhibitory};
+}

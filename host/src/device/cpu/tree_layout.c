@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
-#include "device/cpu/layout.h"
+#include "device/cpu/tree_simd.h"
 #include "support/error.h"
 
 typedef struct {

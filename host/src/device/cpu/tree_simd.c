@@ -5,7 +5,7 @@
 #include "runtime/tree.h"
 
 typedef simde__m256i words;
-enum { WORDS = sizeof(words) / sizeof(int16_t), TILE_VECTORS = TILE_ROWS / WORDS };
+enum { WORDS = sizeof(words) / sizeof(int16_t), TILE_VECTORS = TILE_ROWS_MAX / WORDS };
 
 typedef struct {
   words vectors[TILE_VECTORS];
@@ -67,19 +67,21 @@ static inline words logistic(words logit, words knots) {
   return simde_mm256_sub_epi16(all(0), simde_mm256_sign_epi16(negated, logit));
 }
 
-static inline operand take_operand(int32_t source, const tile_codes *codes, tile_values **top) {
+static inline operand take_operand(int32_t source, const uint8_t *lines, size_t line_bytes,
+                                   tile_values **top) {
   if (source == NODE_POP) return (operand){.values = --*top};
-  return (operand){.is_leaf = true, .codes = codes[source]};
+  return (operand){.is_leaf = true, .codes = lines + (size_t)source * line_bytes};
 }
 
-void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree,
-                          const tile_codes *codes, size_t rows, tile_totals totals) {
+void SIMD_NAME(tree_tile)(const dendra_model *model, const model_neuron *tree, const uint8_t *lines,
+                          size_t line_bytes, size_t rows, int32_t *totals) {
   tile_values stack[NODE_STACK], *top = stack;
   size_t count = (rows + WORDS - 1) / WORDS;
   words knots = load_knots();
   const model_node *node = &model->nodes[tree->first_node], *root = node + tree->node_count - 1;
   for (;; node++) {
-    operand y = take_operand(node->y, codes, &top), x = take_operand(node->x, codes, &top);
+    operand y = take_operand(node->y, lines, line_bytes, &top);
+    operand x = take_operand(node->x, lines, line_bytes, &top);
     words *out = top++->vectors;
     node_sums(node, x, y, count, out);
     simde__m128i excess = widen_sums(node->shift, count, out);

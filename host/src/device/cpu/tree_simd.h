@@ -5,9 +5,9 @@
 #include "model/tile.h"
 #include "support/simd.h"
 
-// As tree_reference, for the first `rows` rows of a tile.
+// As tree_logit, for the first `rows` rows of a tile, rounded up to 16.
 SIMD_DECLARE(void, tree_tile, const dendra_model *model, const model_neuron *tree,
-             const tile_codes *codes, size_t rows, tile_totals totals);
+             const uint8_t *lines, size_t line_bytes, size_t rows, int32_t *totals);
 
 enum { BLOCK_NODES = 16 };
 
@@ -23,6 +23,10 @@ typedef struct {
   size_t block_count;
   uint32_t *roots; // by tree: its root's place
 } tree_program;
+
+// Release it even after a failure.
+dendra_status tree_program_build(const dendra_model *model, tree_program *out, dendra_error *err);
+void tree_program_release(tree_program *program);
 
 // For the value of every feature and place, and then the logit of every place.
 static inline size_t tree_program_room(const tree_program *program) {

@@ -1,0 +1,71 @@
+// For encoder_wide.c: reads a run of rows, a few columns at a time, as keys. A value's key is its
+// nearest float.
+#pragma once
+
+#include <sys/param.h>
+
+#include "support/rows.h"
+#include "support/vector_floats.h"
+
+enum {
+  RUN_VECTORS = 8, // enough independent searches to keep a processor busy
+  RUN = RUN_VECTORS * FLOAT_LANES,
+  BAND = QUAD_FLOATS, // columns that are read together
+  CACHE_LINE = 64
+};
+
+// Past the run's last row they are arbitrary.
+typedef union {
+  floats vectors[RUN_VECTORS];
+  float each[RUN];
+} run_keys;
+
+SIMD_INLINE simde__m128 band_keys(const dendra_rows *band, size_t row) {
+  const void *cells = rows_cell(band, row, 0);
+  if (band->format == DENDRA_FLOATS) return simde_mm_loadu_ps(cells);
+  return simde_mm256_cvtpd_ps(simde_mm256_loadu_pd(cells));
+}
+
+// Reads a vector's worth of rows from `top` on, but none past `last`.
+SIMD_INLINE void transpose_band(const dendra_rows *band, size_t top, size_t last,
+                                run_keys keys[BAND]) {
+  floats lines[BAND];
+  for (size_t i = 0; i < BAND; i++) {
+    simde__m128 quads[FLOAT_LANES / BAND];
+    for (size_t q = 0; q < FLOAT_LANES / BAND; q++)
+      quads[q] = band_keys(band, MIN(top + BAND * q + i, last));
+    lines[i] = join_quads(quads);
+  }
+  transpose_quads(lines);
+  for (size_t c = 0; c < BAND; c++) keys[c].vectors[top / FLOAT_LANES] = lines[c];
+}
+
+SIMD_INLINE void read_column(dendra_rows band, size_t column, ptrdiff_t row_stride,
+                             float *restrict keys) {
+  band.row_stride = row_stride;
+  for (size_t row = 0; row < band.count; row++) keys[row] = (float)rows_value(&band, row, column);
+}
+
+SIMD_INLINE void read_keys(const dendra_rows *band, run_keys keys[BAND]) {
+  ptrdiff_t size = (ptrdiff_t)format_size(band->format);
+  if (band->columns == BAND && band->column_stride == size) {
+    size_t top = 0;
+    for (; top + FLOAT_LANES <= band->count; top += FLOAT_LANES)
+      transpose_band(band, top, SIZE_MAX, keys);
+    if (top < band->count) transpose_band(band, top, band->count - 1, keys);
+    return;
+  }
+  for (size_t c = 0; c < band->columns; c++)
+    if (band->row_stride == size) read_column(*band, c, size, keys[c].each); // in vectors
+    else read_column(*band, c, band->row_stride, keys[c].each);
+}
+
+// The processor does not foresee a walk across a table's grain. So with each column, this fetches
+// one column's share of the next run, in the order of memory.
+SIMD_INLINE void fetch_ahead(const dendra_rows *run, size_t column) {
+  size_t share = run->row_stride > run->column_stride ? column * RUN : column;
+  uintptr_t next = (uintptr_t)run->data + RUN * run->row_stride + share * run->column_stride;
+  for (size_t byte = 0; byte < RUN * format_size(run->format); byte += CACHE_LINE)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the table
+    __builtin_prefetch((const void *)(next + byte), 0, 1);
+}

@@ -1,0 +1,116 @@
+// For encoder_wide.c: finds the ranks of a run of one feature's values.
+#pragma once
+
+#include "model/encoder_keys.h"
+#include "model/encoder_search.h"
+
+enum { TREE_DEPTH = SIMD_LEVEL == LEVEL_AVX512 ? DEPTH_MAX : NARROW_DEPTH };
+
+typedef union {
+  ints vectors[RUN_VECTORS];
+  int32_t each[RUN];
+} run_ranks;
+
+// A level that is too long for one pick is picked in parts, and the places' high bits choose.
+SIMD_INLINE floats pivots_at(const float *tree, int level, ints places) {
+  int low_bits = MIN(level, (int)PICK_BITS);
+  size_t count = (size_t)1 << (level - low_bits);
+  floats parts[4];
+  for (size_t i = 0; i < count; i++)
+    parts[i] = pick_floats(tree + ((size_t)1 << level) + (i << low_bits), low_bits, places);
+  for (int bit = low_bits; count /= 2; bit++)
+    for (size_t i = 0; i < count; i++)
+      parts[i] = choose(lanes_with_bit(places, bit), parts[2 * i + 1], parts[2 * i]);
+  return parts[0];
+}
+
+// Returns whether the key of a double tied with a pivot, which may leave its rank too low.
+SIMD_INLINE bool descend(const feature_search *search, dendra_format format, const run_keys *keys,
+                         run_ranks *ranks) {
+  bool exact = format == DENDRA_FLOATS;
+  const float *tree = exact ? search->float_tree : search->double_tree;
+  ints places[RUN_VECTORS] = {0};
+  lane_set ties = {0};
+#pragma GCC unroll 8
+  for (int level = 0; level < TREE_DEPTH; level++) {
+    if (level == search->depth) break;
+    for (size_t v = 0; v < RUN_VECTORS; v++) {
+      floats key = keys->vectors[v], pivot = pivots_at(tree, level, places[v]);
+      if (!exact) ties |= COMPARE(key, pivot, EQ_OQ);
+      places[v] = count_lanes(places[v] + places[v],
+                              exact ? COMPARE(key, pivot, GE_OQ) : COMPARE(key, pivot, GT_OQ));
+    }
+  }
+  for (size_t v = 0; v < RUN_VECTORS; v++) ranks->vectors[v] = places[v];
+  return any_lane(ties);
+}
+
+// Gives -1 in eight lanes, in some order, for each cut of a group that the value reaches.
+SIMD_INLINE simde__m256i group_reached(const feature_search *search, const dendra_rows *column,
+                                       size_t row, float key, size_t first) {
+  if (column->format == DENDRA_FLOATS)
+    return simde_mm256_castps_si256(
+        simde_mm256_cmp_ps(simde_mm256_set1_ps(key),
+                           simde_mm256_load_ps(search->rounded_cuts + first), SIMDE_CMP_GE_OQ));
+  simde__m256d value = simde_mm256_set1_pd(rows_value(column, MIN(row, column->count - 1), 0));
+  simde__m256i halves[2];
+  for (size_t i = 0; i < 2; i++)
+    halves[i] = simde_mm256_castpd_si256(simde_mm256_cmp_pd(
+        value, simde_mm256_load_pd(search->cuts + first + i * GROUP_CUTS / 2), SIMDE_CMP_GE_OQ));
+  return simde_mm256_blend_epi32(halves[0], halves[1], 0xAA);
+}
+
+// Turns the groups of eight rows into their ranks.
+SIMD_INLINE void count_in_groups(const feature_search *search, const dendra_rows *column,
+                                 size_t top, const float *keys, int32_t *ranks) {
+  simde__m256i reached[GROUP_CUTS], packed[2];
+  for (size_t i = 0, row = top; i < GROUP_CUTS; i++, row++)
+    reached[i] = group_reached(search, column, row, keys[row], (size_t)ranks[row] * GROUP_CUTS);
+  for (size_t i = 0; i < 2; i++)
+    packed[i] =
+        simde_mm256_packs_epi16(simde_mm256_packs_epi32(reached[4 * i], reached[4 * i + 1]),
+                                simde_mm256_packs_epi32(reached[4 * i + 2], reached[4 * i + 3]));
+  // Each value's eight comparisons lie in both halves of a vector.
+  simde__m256i fours =
+      simde_mm256_add_epi8(simde_mm256_blend_epi32(packed[0], packed[1], 0xF0),
+                           simde_mm256_permute2x128_si256(packed[0], packed[1], 0x21));
+  simde__m256i within = simde_mm256_madd_epi16(
+      simde_mm256_maddubs_epi16(simde_mm256_set1_epi8(1), fours), simde_mm256_set1_epi16(-1));
+  simde__m256i before =
+      simde_mm256_slli_epi32(simde_mm256_loadu_si256(ranks + top), DEPTH_MAX - NARROW_DEPTH);
+  simde_mm256_storeu_si256(ranks + top, simde_mm256_add_epi32(before, within));
+}
+
+// Raises the ranks that ties left too low. One cut is the rule, and is taken without a branch.
+SIMD_INLINE void settle_ties(const double *cuts, const dendra_rows *column, int32_t *ranks) {
+  for (size_t row = 0; row < column->count; row++) {
+    double value = rows_value(column, row, 0);
+    size_t rank = (size_t)ranks[row];
+    rank += value >= cuts[rank];
+    while (__builtin_expect(value >= cuts[rank], 0)) rank++;
+    ranks[row] = (int32_t)rank;
+  }
+}
+
+SIMD_INLINE void rank_gaps(const feature_search *search, const run_keys *keys, run_ranks *ranks) {
+  lane_set gaps = {0};
+  for (size_t v = 0; v < RUN_VECTORS; v += 2)
+    gaps |= COMPARE(keys->vectors[v], keys->vectors[v + 1], UNORD_Q);
+  if (!any_lane(gaps)) return;
+  floats missing = (floats)((ints){0} + search->missing_rank);
+  for (size_t v = 0; v < RUN_VECTORS; v++)
+    ranks->vectors[v] = (ints)choose(COMPARE(keys->vectors[v], keys->vectors[v], UNORD_Q), missing,
+                                     (floats)ranks->vectors[v]);
+}
+
+SIMD_INLINE void find_ranks(const feature_search *search, const dendra_rows *column,
+                            const run_keys *keys, run_ranks *ranks) {
+  bool unsettled = descend(search, column->format, keys, ranks);
+  if ((int)TREE_DEPTH < DEPTH_MAX && search->grouped) {
+    for (size_t top = 0; top < column->count; top += GROUP_CUTS)
+      count_in_groups(search, column, top, keys->each, ranks->each);
+    unsettled &= search->crowded;
+  }
+  if (unsettled) settle_ties(search->cuts, column, ranks->each);
+  rank_gaps(search, keys, ranks);
+}

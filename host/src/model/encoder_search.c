@@ -1,0 +1,156 @@
+// Builds an encoder's searches.
+#include "model/encoder_search.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "support/error.h"
+
+// How a model reads a feature. A border is a code that it tells from the code below.
+typedef struct {
+  bool every_code;
+  uint64_t borders[(CODE_MAX + 1) / 64];
+} feature_use;
+
+static void add_border(feature_use *use, int code) {
+  if (code > 0 && code <= CODE_MAX) use->borders[code / 64] |= 1ULL << code % 64;
+}
+
+static void note_uses(const dendra_model *model, feature_use *uses) {
+  for (size_t f = 0; f < model->feature_count; f++) {
+    uses[f].every_code = model->engine == DENDRA_ENGINE_TREE && model->input_used[f];
+    add_border(&uses[f], model->features[f].lowest);
+    add_border(&uses[f], model->features[f].highest + 1);
+  }
+  for (size_t k = 0; k < model->dendrite_count; k++) {
+    const model_dendrite *dendrite = &model->dendrites[k];
+    for (size_t p = 0; p < dendrite->pair_count; p++) {
+      model_pair pair = model->pairs[dendrite->first_pair + p];
+      if (pair.input >= model->feature_count) continue;
+      uses[pair.input].every_code |= !dendrite->weight;
+      add_border(&uses[pair.input], step_range(dendrite, pair).from);
+      add_border(&uses[pair.input], step_range(dendrite, pair).until);
+    }
+  }
+}
+
+// Lists the least code of each range between borders, and then the code of a gap, if they fit.
+static bool list_codes(const model_feature *feature, const feature_use *use,
+                       feature_search *search) {
+  if (use->every_code) return false;
+  size_t count = 0;
+  search->codes[0] = feature->first_code;
+  for (size_t code = feature->first_code + 1; code <= feature->first_code + feature->cut_count;
+       code++) {
+    if (!(use->borders[code / 64] >> code % 64 & 1)) continue;
+    if (++count == LISTED_CODES - 1) return false;
+    search->codes[count] = (uint8_t)code;
+  }
+  search->cut_count = (uint8_t)count;
+  search->missing_rank = (uint8_t)(count + 1);
+  search->codes[search->missing_rank] = feature->missing_code;
+  return true;
+}
+
+static float round_up(double cut) {
+  float nearest = (float)cut;
+  if (!(nearest < cut)) return nearest;
+  uint32_t bits; // nextafterf would be most of the time that a wide model takes to load
+  memcpy(&bits, &nearest, sizeof bits);
+  bits += signbit(nearest) ? -1 : 1;
+  memcpy(&nearest, &bits, sizeof bits);
+  return nearest;
+}
+
+// The least value that has this code or a higher one.
+static double least_value(const model_feature *feature, int code) {
+  if (code <= feature->first_code) return -INFINITY;
+  size_t cut = (size_t)code - feature->first_code - 1;
+  return cut < feature->cut_count ? feature->cuts[cut] : INFINITY;
+}
+
+static void plant_trees(feature_search *search) {
+  size_t leaves = (size_t)1 << search->depth;
+  for (int level = 0; level < search->depth; level++)
+    for (size_t i = 0, first = (size_t)1 << level; i < first; i++) {
+      size_t cut = (2 * i + 1) * (leaves >> (level + 1)) * (search->grouped ? GROUP_CUTS : 1) - 1;
+      search->float_tree[first + i] = search->rounded_cuts[cut];
+      search->double_tree[first + i] = (float)search->cuts[cut];
+    }
+  for (size_t i = GROUP_CUTS; i < search->cut_count; i += GROUP_CUTS)
+    search->crowded |= (float)search->cuts[i - 1] == (float)search->cuts[i];
+}
+
+static bool lay_cuts(const model_feature *feature, simd_level level, feature_search *search) {
+  while (search->cut_count >> search->depth) search->depth++;
+  size_t room = MAX((size_t)1 << search->depth, 2 * TILE_ALIGNMENT / sizeof(float));
+  search->cuts = aligned_alloc(TILE_ALIGNMENT, room * (sizeof(double) + 3 * sizeof(float)));
+  if (!search->cuts) return false;
+  search->rounded_cuts = (float *)(search->cuts + room);
+  search->float_tree = search->rounded_cuts + room;
+  search->double_tree = search->float_tree + room;
+  for (size_t i = 0; i < room; i++) {
+    double cut = NAN;
+    if (i < search->cut_count)
+      cut = search->listed ? least_value(feature, search->codes[i + 1]) : feature->cuts[i];
+    search->cuts[i] = cut;
+    search->rounded_cuts[i] = round_up(cut);
+    search->float_tree[i] = search->double_tree[i] = NAN;
+  }
+  search->grouped = level != LEVEL_AVX512 && search->depth > NARROW_DEPTH;
+  if (search->grouped) search->depth -= DEPTH_MAX - NARROW_DEPTH;
+  plant_trees(search);
+  return true;
+}
+
+// Without `use` the codes are exact.
+static bool add_search(encoder *self, size_t f, const feature_use *use) {
+  const model_feature *feature = &self->model->features[f];
+  bool unread = use && !self->model->input_used[f];
+  if (unread && feature->lowest == 0 && feature->highest == CODE_MAX) return true;
+  feature_search *search = &self->searches[self->search_count++];
+  *search = (feature_search){.feature = (uint32_t)f,
+                             .column = feature->column,
+                             .cut_count = (uint8_t)feature->cut_count,
+                             .first_code = feature->first_code,
+                             .missing_rank = (uint8_t)(feature->missing_code - feature->first_code),
+                             .only_guarded = unread,
+                             .safe_low = (float)least_value(feature, feature->lowest),
+                             .safe_high = (float)least_value(feature, feature->highest + 1),
+                             .lowest = feature->lowest,
+                             .highest = feature->highest,
+                             .stand_in = feature->stand_in};
+  search->listed = use && list_codes(feature, use, search);
+  return lay_cuts(feature, self->level, search);
+}
+
+static int compare_columns(const void *a, const void *b) {
+  return (int)((const feature_search *)a)->column - (int)((const feature_search *)b)->column;
+}
+
+dendra_status encoder_build(const dendra_model *model, encoder_purpose purpose, simd_level level,
+                            encoder **out, dendra_error *err) {
+  size_t count = model->feature_count;
+  encoder *self = calloc(1, sizeof *self + count * sizeof *self->searches);
+  feature_use *uses = purpose == ENCODE_TO_SCORE ? calloc(count, sizeof *uses) : NULL;
+  bool built = self && (uses || purpose == ENCODE_EXACTLY);
+  if (built) self->model = model, self->level = level;
+  if (uses) note_uses(model, uses);
+  for (size_t f = 0; built && f < count; f++) built = add_search(self, f, uses ? &uses[f] : NULL);
+  free(uses);
+  if (built) qsort(self->searches, self->search_count, sizeof *self->searches, compare_columns);
+  else encoder_free(self);
+  *out = built ? self : NULL;
+  return built ? DENDRA_OK : fail_memory(err);
+}
+
+dendra_status encoder_create(const dendra_model *model, encoder **out, dendra_error *err) {
+  return encoder_build(model, ENCODE_EXACTLY, simd_best_level(), out, err);
+}
+
+void encoder_free(encoder *self) {
+  for (size_t i = 0; self && i < self->search_count; i++) free(self->searches[i].cuts);
+  free(self);
+}

@@ -1,0 +1,53 @@
+// What the encoder knows of each feature: the cuts that matter, as a search tree. A value's rank is
+// the number of them that it reaches.
+#pragma once
+
+#include "model/encoder.h"
+
+enum {
+  DEPTH_MAX = 8,
+  // Narrow vectors search only this deep, and then count within a group of cuts.
+  NARROW_DEPTH = 5,
+  GROUP_CUTS = 1 << (DEPTH_MAX - NARROW_DEPTH),
+  LISTED_CODES = 16
+};
+
+// NaN pads every list, since no value reaches it. Level n of a tree starts at its entry 2^n.
+typedef struct {
+  double *cuts;
+  float *rounded_cuts; // rounded up, so that comparing a float with them is exact
+  float *float_tree;   // of those
+  float *double_tree;  // of the cuts' nearest floats; a double's own may tie with one
+  uint32_t feature, column;
+  uint8_t cut_count, depth;
+  bool grouped; // the trees hold the last cut of each group
+  bool crowded; // two groups meet within one float
+
+  // A rank's code is listed, or else it is first_code plus the rank, modulo 256.
+  bool listed;
+  uint8_t codes[LISTED_CODES], first_code;
+  uint8_t missing_rank;
+
+  bool only_guarded;         // nothing else reads the feature
+  float safe_low, safe_high; // the guard admits a value whose nearest float lies strictly between
+  uint8_t lowest, highest;
+  int16_t stand_in;
+} feature_search;
+
+struct encoder {
+  const dendra_model *model;
+  simd_level level;
+  size_t search_count;
+  feature_search searches[]; // in the order of their columns
+};
+
+// Where a kernel writes: at codes + row * row_step + feature * feature_step. With `refused` that is
+// a tile, and the guard is applied.
+typedef struct {
+  uint8_t *codes, *refused;
+  size_t row_step, feature_step;
+} code_target;
+
+SIMD_DECLARE(void, encode_rows, const encoder *coder, const dendra_rows *rows, code_target target);
+// For rows that are codes already.
+SIMD_DECLARE(void, copy_codes, const dendra_rows *rows, code_target target);

@@ -1,0 +1,90 @@
+// The encoder's kernel: takes a run of rows feature by feature, from keys to ranks to codes.
+#include <string.h>
+
+#include "model/encoder_ranks.h"
+
+enum { CODE_VECTORS = RUN / VECTOR_BYTES };
+
+SIMD_INLINE bool all_safe(const feature_search *search, const run_keys *keys) {
+  floats low = all_floats(search->safe_low), high = all_floats(search->safe_high);
+  lane_set safe = ~(lane_set){0};
+  for (size_t v = 0; v < RUN_VECTORS; v++)
+    safe &= COMPARE(keys->vectors[v], low, GT_OQ) & COMPARE(keys->vectors[v], high, LT_OQ);
+  return every_lane(safe);
+}
+
+static inline bytes guard(const feature_search *search, bytes codes, bytes *refused) {
+  bytes raised = BYTEWISE(max_epu8, codes, all_bytes(search->lowest));
+  bytes lowered = BYTEWISE(min_epu8, codes, all_bytes(search->highest));
+  bytes outside = (bytes)(((raised ^ codes) | (lowered ^ codes)) != 0);
+  *refused |= outside;
+  if (search->stand_in == NO_STAND_IN) return codes;
+  return (codes & ~outside) | (all_bytes(search->stand_in) & outside);
+}
+
+SIMD_INLINE void encode_feature(const feature_search *search, const dendra_rows *column,
+                                const run_keys *keys, code_target target) {
+  if (search->only_guarded && all_safe(search, keys)) return;
+  run_ranks ranks;
+  find_ranks(search, column, keys, &ranks);
+  bytes codes[CODE_VECTORS];
+  for (size_t v = 0; v < CODE_VECTORS; v++) {
+    bytes rank = narrow(ranks.vectors + 4 * v);
+    codes[v] = search->listed ? look_up(load_table(search->codes), rank)
+                              : BYTEWISE(add_epi8, rank, all_bytes(search->first_code));
+  }
+  uint8_t *first = target.codes + search->feature * target.feature_step;
+  if (target.refused)
+    for (size_t v = 0; v < CODE_VECTORS; v++)
+      ((bytes *)first)[v] = guard(search, codes[v], (bytes *)target.refused + v);
+  else
+    for (size_t row = 0; row < column->count; row++)
+      first[row * target.row_step] = ((const uint8_t *)codes)[row];
+}
+
+// The last band may overlap the one before it.
+SIMD_INLINE void encode_run(const encoder *coder, dendra_rows run, dendra_format format,
+                            run_keys keys[BAND], code_target target) {
+  run.format = format;
+  const feature_search *search = coder->searches, *end = search + coder->search_count;
+  while (search < end) {
+    dendra_rows band = run;
+    band.columns = MIN(BAND, run.columns);
+    size_t left = MIN(search->column, run.columns - band.columns);
+    band.data = rows_cell(&run, 0, left);
+    read_keys(&band, keys);
+    for (; search < end && search->column < left + BAND; search++) {
+      fetch_ahead(&run, search->column);
+      band.data = rows_cell(&run, 0, search->column);
+      encode_feature(search, &band, &keys[search->column - left], target);
+    }
+  }
+}
+
+static void take_codes(const encoder *coder, const dendra_rows *rows, code_target target) {
+  SIMD_AT(SIMD_LEVEL, copy_codes)(rows, target);
+  for (size_t i = 0; target.refused && i < coder->search_count; i++) {
+    const feature_search search = coder->searches[i];
+    bytes *line = (bytes *)(target.codes + search.feature * target.feature_step);
+    for (size_t v = 0; v < howmany(rows->count, VECTOR_BYTES); v++)
+      line[v] = guard(&search, line[v], (bytes *)target.refused + v);
+  }
+}
+
+void SIMD_NAME(encode_rows)(const encoder *coder, const dendra_rows *rows, code_target target) {
+  if (target.refused) memset(target.refused, 0, TILE_ROWS_AT(SIMD_LEVEL));
+  if (rows->format == DENDRA_CODES) {
+    take_codes(coder, rows, target);
+    return;
+  }
+  run_keys keys[BAND];
+  if (rows->count < RUN) memset(keys, 0, sizeof keys);
+  for (size_t top = 0; top < rows->count; top += RUN) {
+    dendra_rows run = rows_slice(rows, top, MIN(RUN, rows->count - top));
+    code_target part = target;
+    part.codes += top * target.row_step;
+    if (part.refused) part.refused += top;
+    if (rows->format == DENDRA_FLOATS) encode_run(coder, run, DENDRA_FLOATS, keys, part);
+    else encode_run(coder, run, DENDRA_DOUBLES, keys, part);
+  }
+}
