@@ -18,7 +18,8 @@
 #define KEYWORD_ENTRY(name)                                                                        \
   { #name, (PyCFunction)(void (*)(void))native_##name, METH_VARARGS | METH_KEYWORDS, NULL }
 
-extern PyMethodDef model_functions[], device_functions[], cell_functions[], train_functions[];
+extern PyMethodDef model_functions[], device_functions[], cell_functions[], train_functions[],
+    tree_functions[];
 
 // Lets a long call, made without the GIL, see Ctrl-C and send its notes to Python's logging.
 typedef struct {

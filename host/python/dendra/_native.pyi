@@ -42,3 +42,18 @@ def wrap(values: _Array, features: _Names, outputs: _Array, classes: _Names, /) 
 def set_weights(table: Table, weights: _Array, /) -> None: ...
 def set_categories(table: Table, words: dict[int, _Names], /) -> None: ...
 def train(table: Table, /, **options: object) -> Model: ...
+
+# trees.c
+def import_trees(
+    trees: _Array,
+    nodes: _Array,
+    values: _Array,
+    bases: _Array,
+    scale: float,
+    meaning: int,
+    rounds_to_float: bool,
+    features: _Names,
+    classes: _Names,
+    ordinary: Table = ...,
+    /,
+) -> Model: ...
