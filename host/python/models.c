@@ -87,6 +87,26 @@ FUNCTION(explain) {
   return from_text(status, text, &err);
 }
 
-PyMethodDef model_functions[] = {ENTRY(load), ENTRY(save),     ENTRY(parse),
+KEYWORD_FUNCTION(export) {
+  static char *names[] = {"",      "",      "",      "",         "name",    "bits", "stages",
+                          "board", "cells", "lanes", "depth", "features", "classes", NULL};
+  dendra_model *model;
+  const char *folder;
+  int target, input;
+  watcher w;
+  dendra_export_options o = {.monitor = watch(&w)};
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&yii|$zIIzIIIII:export", names, to_model, &model,
+                                   &folder, &target, &input, &o.name, &o.bits, &o.stages, &o.board,
+                                   &o.cells, &o.lanes, &o.depth, &o.features, &o.classes))
+    return NULL;
+  o.as = (dendra_export_target)target;
+  o.input = (dendra_input)input;
+  dendra_error err;
+  dendra_status status;
+  WITHOUT_GIL(status = dendra_model_export(model, folder, &o, &err));
+  return succeeded(status, &err) ? Py_NewRef(Py_None) : NULL;
+}
+
+PyMethodDef model_functions[] = {KEYWORD_ENTRY(export), ENTRY(load), ENTRY(save),     ENTRY(parse),
                                  ENTRY(text), ENTRY(features), ENTRY(classes),
                                  ENTRY(kind), ENTRY(explain),  {0}};

@@ -23,7 +23,11 @@ from ._values import Names
 Path = str | os.PathLike[str]
 
 _REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
-_COUNTS = {"pairs": 1, "luts": 1, "epsilon": 0, "leaves": 2, "epochs": 1}  # and the least of each
+_EXPORTS = ("core", "logic", "c")  # dendra_export_target
+_INPUTS = ("signed", "unsigned", "codes")  # dendra_input
+_TRAIN_OPTIONS = ("method", "pairs", "luts", "board", "reject", "epochs", "epsilon", "leaves", "shape", "decay")
+_NOT_COUNTS = ("method", "board", "reject", "shape", "decay", "name")
+_LEAST_COUNTS = {"epsilon": 0, "leaves": 2}  # the others start at 1
 _MOST_COUNT = 2**31 - 1
 _BLOCK_CELLS = 1 << 19  # converted at a time, so that a long matrix of integers needs no full copy
 
@@ -85,6 +89,17 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Writes the model file that the `dendra` program reads."""
         _native.save(self._fitted().model, os.fsencode(path))
 
+    def export(
+        self, folder: Path, as_: str = "core", *, input: str = "signed", **options: str | int | None
+    ) -> None:
+        """Writes the model into a folder, as an image for the "core", as "logic" or as "c".
+
+        The keywords are the options of `dendra export`: input, name, bits, stages, board, cells,
+        lanes, depth, features and classes.
+        """
+        choices = _choice("as_", as_, _EXPORTS), _choice("input", input, _INPUTS)
+        _native.export(self._fitted().model, os.fsencode(folder), *choices, **_given(options))
+
     @classmethod
     def load(cls, path: Path, **parameters: Any) -> Self:
         """A fitted estimator from a model file; `parameters` may choose its device."""
@@ -122,11 +137,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._adopt(Runner(model), rows.names)
 
     def _train_options(self) -> dict[str, Any]:
-        names = ("method", "board", "reject", "shape", "decay", *_COUNTS)
-        options = {name: getattr(self, name, None) for name in names}
-        for name, least in _COUNTS.items():
-            if options[name] is not None:
-                check_scalar(options[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
+        options = _given({name: getattr(self, name, None) for name in _TRAIN_OPTIONS})
         if isinstance(self.random_state, np.random.RandomState):
             options["seed"] = self.random_state.randint(_MOST_COUNT)
         elif self.random_state is not None:
@@ -135,8 +146,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             options["reject"] = _REJECT_OFF
         if self.luts is not None and self.method == "vote":
             options["method"] = "rules"
-        options["threads"] = self._threads()
-        return {name: value for name, value in options.items() if value is not None}
+        return options | {"threads": self._threads()}
 
     def _threads(self) -> int:
         if self.n_jobs is None or self.n_jobs > 0:
@@ -183,3 +193,18 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         numbers = np.empty(len(answers))
         convert(self._runner.model, answers, numbers)
         return numbers
+
+
+def _given(options: dict[str, Any]) -> dict[str, Any]:
+    """The options that are not None. The library's counts have no sign, so they are checked here."""
+    given = {name: value for name, value in options.items() if value is not None}
+    for name in given.keys() - _NOT_COUNTS:
+        least = _LEAST_COUNTS.get(name, 1)
+        check_scalar(given[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
+    return given
+
+
+def _choice(name: str, value: str, choices: Names) -> int:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+    return choices.index(value)
