@@ -101,9 +101,12 @@ static dendra_status read_number(column_reader *reader, const char *text, double
 }
 
 static bool read_text(column_reader *reader, PyObject *string, double *value) {
-  const char *text;
-  if (!PyArg_Parse(string, "s", &text)) return false;
+  Py_ssize_t size;
+  const char *text = PyUnicode_AsUTF8AndSize(string, &size);
+  if (!text) return false;
   dendra_error err;
+  if (strlen(text) != (size_t)size)
+    return succeeded(fail(&err, DENDRA_EFORMAT, "column '%.60s' holds a NUL", reader->name), &err);
   if (!reader->model) return succeeded(read_number(reader, text, value, &err), &err);
   bool is_new;
   *value = spelling_value(reader->model, reader->feature, text, &reader->buffer, &is_new);

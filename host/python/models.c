@@ -1,6 +1,9 @@
 // Model files, and what a model says of itself.
 #include "native.h"
 
+#include "model/front.h"
+#include "model/model.h"
+
 FUNCTION(load) {
   const char *path;
   if (!PyArg_ParseTuple(args, "y", &path)) return NULL;
@@ -40,39 +43,49 @@ FUNCTION(text) {
   return from_text(status, text, &err);
 }
 
-// Each feature as (name, whether it holds words, importance).
-FUNCTION(features) {
-  dendra_model *model;
-  if (!PyArg_ParseTuple(args, "O&", to_model, &model)) return NULL;
-  size_t count = dendra_model_get_info(model).features;
+// A model of recordings credits each channel with the columns that are computed from it.
+static PyObject *describe_channel(const dendra_model *model, size_t channel) {
+  double importance = 0;
+  for (size_t column = 0; column < model->front->feature_count; column++) {
+    const front_feature *feature = &model->front->features[column];
+    size_t other = front_has_other(feature) ? feature->other : feature->channel;
+    importance += dendra_model_importance(model, column) / 2 *
+                  ((feature->channel == channel) + (other == channel));
+  }
+  return Py_BuildValue("sOd", dendra_model_channel_name(model, channel), Py_False, importance);
+}
+
+static PyObject *describe_feature(const dendra_model *model, size_t feature) {
+  return Py_BuildValue("sOd", dendra_model_feature_name(model, feature),
+                       dendra_model_category_name(model, feature, 0) ? Py_True : Py_False,
+                       dendra_model_importance(model, feature));
+}
+
+static PyObject *describe_class(const dendra_model *model, size_t index) {
+  return PyUnicode_FromString(dendra_model_class_name(model, index));
+}
+
+static PyObject *list_of(const dendra_model *model, size_t count,
+                         PyObject *(*describe)(const dendra_model *, size_t)) {
   PyObject *list = PyList_New((Py_ssize_t)count);
-  for (size_t f = 0; list && f < count; f++) {
-    PyObject *feature = Py_BuildValue("sOd", dendra_model_feature_name(model, f),
-                                      dendra_model_category_name(model, f, 0) ? Py_True : Py_False,
-                                      dendra_model_importance(model, f));
-    if (!feature || PyList_SetItem(list, (Py_ssize_t)f, feature) != 0) Py_CLEAR(list);
+  for (size_t i = 0; list && i < count; i++) {
+    PyObject *item = describe(model, i);
+    if (!item || PyList_SetItem(list, (Py_ssize_t)i, item) != 0) Py_CLEAR(list);
   }
   return list;
 }
 
-FUNCTION(classes) {
-  dendra_model *model;
-  if (!PyArg_ParseTuple(args, "O&", to_model, &model)) return NULL;
-  size_t count = dendra_model_get_info(model).classes;
-  PyObject *list = PyList_New((Py_ssize_t)count);
-  for (size_t c = 0; list && c < count; c++) {
-    PyObject *name = PyUnicode_FromString(dendra_model_class_name(model, c));
-    if (!name || PyList_SetItem(list, (Py_ssize_t)c, name) != 0) Py_CLEAR(list);
-  }
-  return list;
-}
-
-// The model's method, and whether it predicts a number.
-FUNCTION(kind) {
+FUNCTION(info) {
   dendra_model *model;
   if (!PyArg_ParseTuple(args, "O&", to_model, &model)) return NULL;
   dendra_model_info info = dendra_model_get_info(model);
-  return Py_BuildValue("sO", info.method, info.output == DENDRA_OUTPUT_NUMBER ? Py_True : Py_False);
+  return Py_BuildValue("{ss sO sN sN sn sn sn}", "method", info.method, "predicts_number",
+                       info.output == DENDRA_OUTPUT_NUMBER ? Py_True : Py_False, "inputs",
+                       info.channels ? list_of(model, info.channels, describe_channel)
+                                     : list_of(model, info.features, describe_feature),
+                       "classes", list_of(model, info.classes, describe_class), "columns",
+                       (Py_ssize_t)info.features, "window", (Py_ssize_t)info.window, "hop",
+                       (Py_ssize_t)info.hop);
 }
 
 FUNCTION(explain) {
@@ -88,16 +101,16 @@ FUNCTION(explain) {
 }
 
 KEYWORD_FUNCTION(export) {
-  static char *names[] = {"",      "",      "",      "",         "name",    "bits", "stages",
+  static char *names[] = {"",      "",      "",      "",      "name",     "bits",    "stages",
                           "board", "cells", "lanes", "depth", "features", "classes", NULL};
   dendra_model *model;
   const char *folder;
   int target, input;
   watcher w;
   dendra_export_options o = {.monitor = watch(&w)};
-  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&yii|$zIIzIIIII:export", names, to_model, &model,
-                                   &folder, &target, &input, &o.name, &o.bits, &o.stages, &o.board,
-                                   &o.cells, &o.lanes, &o.depth, &o.features, &o.classes))
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&yii|$zIIzIIIII:export", names, to_model,
+                                   &model, &folder, &target, &input, &o.name, &o.bits, &o.stages,
+                                   &o.board, &o.cells, &o.lanes, &o.depth, &o.features, &o.classes))
     return NULL;
   o.as = (dendra_export_target)target;
   o.input = (dendra_input)input;
@@ -107,6 +120,5 @@ KEYWORD_FUNCTION(export) {
   return succeeded(status, &err) ? Py_NewRef(Py_None) : NULL;
 }
 
-PyMethodDef model_functions[] = {KEYWORD_ENTRY(export), ENTRY(load), ENTRY(save),     ENTRY(parse),
-                                 ENTRY(text), ENTRY(features), ENTRY(classes),
-                                 ENTRY(kind), ENTRY(explain),  {0}};
+PyMethodDef model_functions[] = {KEYWORD_ENTRY(export), ENTRY(load), ENTRY(save),    ENTRY(parse),
+                                 ENTRY(text),           ENTRY(info), ENTRY(explain), {0}};

@@ -52,16 +52,25 @@ FUNCTION(wrap) {
   return capsule;
 }
 
-FUNCTION(set_weights) {
+typedef enum { BY_ROW_WEIGHTS, BY_ROW_RECORDINGS } by_row;
+
+static PyObject *set_by_row(PyObject *args, by_row what) {
   dendra_table *table;
-  Py_buffer weights;
-  if (!PyArg_ParseTuple(args, "O&y*", to_table, &table, &weights)) return NULL;
+  Py_buffer items;
+  if (!PyArg_ParseTuple(args, "O&y*", to_table, &table, &items)) return NULL;
   dendra_error err;
-  bool done = holds(&weights, dendra_table_rows(table).count, sizeof(double)) &&
-              succeeded(dendra_table_set_weights(table, weights.buf, &err), &err);
-  PyBuffer_Release(&weights);
+  bool weights = what == BY_ROW_WEIGHTS;
+  bool done =
+      holds(&items, dendra_table_rows(table).count, weights ? sizeof(double) : sizeof(uint32_t)) &&
+      succeeded(weights ? dendra_table_set_weights(table, items.buf, &err)
+                        : dendra_table_set_recordings(table, items.buf, &err),
+                &err);
+  PyBuffer_Release(&items);
   return done ? Py_NewRef(Py_None) : NULL;
 }
+
+FUNCTION(set_weights) { return set_by_row(args, BY_ROW_WEIGHTS); }
+FUNCTION(set_recordings) { return set_by_row(args, BY_ROW_RECORDINGS); }
 
 FUNCTION(set_categories) {
   dendra_table *table;
@@ -80,22 +89,24 @@ FUNCTION(set_categories) {
 }
 
 KEYWORD_FUNCTION(train) {
-  static char *names[] = {"",        "method",  "pairs", "board",   "reject",
-                          "epsilon", "leaves",  "shape", "epochs",  "decay",
-                          "seed",    "threads", "luts",  "balance", NULL};
+  static char *names[] = {"",       "method",  "pairs",  "board", "reject", "epsilon",
+                          "leaves", "shape",   "epochs", "decay", "seed",   "threads",
+                          "luts",   "balance", "window", "hop",   NULL};
   dendra_table *table;
   dendra_train_options o = dendra_train_defaults();
-  Py_ssize_t pairs = (Py_ssize_t)o.pairs, luts = (Py_ssize_t)o.luts;
+  Py_ssize_t pairs = (Py_ssize_t)o.pairs, luts = 0, window = 0, hop = 0;
   unsigned long long seed = o.seed;
   int balance = o.balance;
-  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&|$snzdiIzIdKInp", names, to_table, &table,
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&|$snzdiIzIdKInpnn", names, to_table, &table,
                                    &o.method, &pairs, &o.board, &o.reject, &o.epsilon, &o.leaves,
                                    &o.shape, &o.epochs, &o.decay, &seed, &o.threads, &luts,
-                                   &balance))
+                                   &balance, &window, &hop))
     return NULL;
   watcher w;
   o.pairs = (size_t)pairs;
   o.luts = (size_t)luts;
+  o.window = (size_t)window;
+  o.hop = (size_t)hop;
   o.seed = seed;
   o.balance = balance;
   o.monitor = watch(&w);
@@ -106,5 +117,5 @@ KEYWORD_FUNCTION(train) {
   return from_model(status, model, &err);
 }
 
-PyMethodDef train_functions[] = {
-    ENTRY(wrap), ENTRY(set_weights), ENTRY(set_categories), KEYWORD_ENTRY(train), {0}};
+PyMethodDef train_functions[] = {ENTRY(wrap),           ENTRY(set_weights),   ENTRY(set_recordings),
+                                 ENTRY(set_categories), KEYWORD_ENTRY(train), {0}};

@@ -13,9 +13,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import check_consistent_length
 from sklearn.utils.validation import check_scalar, validate_data
 
 from . import _native, _tables, _values
+from ._recordings import Recordings, is_one_recording, pool
 from ._runner import ANSWER, Array, Runner
 from ._training import TrainingRows, default_names, tidy_names
 from ._values import Names
@@ -25,11 +27,12 @@ Path = str | os.PathLike[str]
 _REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
 _EXPORTS = ("core", "logic", "c")  # dendra_export_target
 _INPUTS = ("signed", "unsigned", "codes")  # dendra_input
-_TRAIN_OPTIONS = ("method", "pairs", "luts", "board", "reject", "epochs", "epsilon", "leaves", "shape", "decay")
-_NOT_COUNTS = ("method", "board", "reject", "shape", "decay", "name")
+_TRAIN_COUNTS = ("pairs", "luts", "epochs", "epsilon", "leaves", "window", "hop")
+_TRAIN_OTHERS = ("method", "board", "reject", "shape", "decay")
 _LEAST_COUNTS = {"epsilon": 0, "leaves": 2}  # the others start at 1
 _MOST_COUNT = 2**31 - 1
-_BLOCK_CELLS = 1 << 19  # converted at a time, so that a long matrix of integers needs no full copy
+# Converted at a time, so that a long matrix of integers needs no full copy.
+_BLOCK_CELLS, _BLOCK_ROWS = 1 << 19, 1024
 
 
 @dataclass(repr=False, eq=False)
@@ -42,6 +45,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     board : a board that the model must fit in one pass, in place of `pairs`
     reject : the share of ordinary rows that may be rejected, or "off"
     epochs : passes over the table
+    window, hop : X holds recordings, which are read in windows of this many samples, this far apart
     device : "cpu", "ref", "sim", "sim:BOARD", "ftdi" or "ftdi:SPEC"; all give the same answers
     n_jobs : threads; None and -1 use every core. The model does not depend on it
     random_state : an integer seed or a RandomState; None is a fixed seed
@@ -54,6 +58,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     board: str | None = None
     reject: float | str | None = None
     epochs: int | None = None
+    window: int | None = None
+    hop: int | None = None
     device: str = "cpu"
     n_jobs: int | None = None
     random_state: int | np.random.RandomState | None = None
@@ -80,9 +86,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return ~self._classify(X)[0]["accepted"]
 
     def explain(self, X: ArrayLike) -> list[str]:
-        """Why each row gets its answer."""
+        """Why each row, or each window of recordings, gets its answer."""
         runner = self._fitted()
-        values = _values.for_model(self._checked(X, runner), runner)
+        if runner.window:
+            values = self._checked_recordings(X, runner).windows(runner)[0]
+        else:
+            values = _values.for_model(self._checked(X, runner), runner)
         return [_native.explain(runner.model, values, row) for row in range(len(values))]
 
     def save(self, path: Path) -> None:
@@ -119,6 +128,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _from_runner(cls, runner: Runner, **parameters: Any) -> Self:
         if runner.method not in ("typed", "imported"):
             parameters.setdefault("method", runner.method)
+        if runner.window:
+            parameters = {"window": runner.window, "hop": runner.hop} | parameters
         is_named = runner.features != default_names(len(runner.features))
         return cls(**parameters)._adopt(runner, list(runner.features) if is_named else None)
 
@@ -137,7 +148,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self._adopt(Runner(model), rows.names)
 
     def _train_options(self) -> dict[str, Any]:
-        options = _given({name: getattr(self, name, None) for name in _TRAIN_OPTIONS})
+        options = _given(
+            {name: getattr(self, name, None) for name in _TRAIN_COUNTS + _TRAIN_OTHERS}
+        )
         if isinstance(self.random_state, np.random.RandomState):
             options["seed"] = self.random_state.randint(_MOST_COUNT)
         elif self.random_state is not None:
@@ -168,18 +181,43 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             validate_data(self, table, reset=False, skip_check_array=True)
         return table
 
+    def _checked_recordings(self, X: ArrayLike, runner: Runner) -> Recordings:
+        recordings = Recordings.of(X)
+        self._checked(recordings.first, runner)
+        return recordings
+
+    def _by_answer(
+        self, X: ArrayLike, y: Array, weights: Array | None
+    ) -> tuple[Array, Array | None]:
+        """In one recording, a window has the label and the weight of its middle sample."""
+        check_consistent_length(X, y, weights)
+        window, hop = self._fitted().window, self._runner.hop
+        if not (window and is_one_recording(X)):
+            return y, weights
+        middles = np.arange(0, len(y) - window + 1, hop) + window // 2
+        return y[middles], None if weights is None else weights[middles]
+
     def _classify(self, X: ArrayLike, with_scores: bool = False) -> list[Array]:
         """The answers, and then the scores if they are wanted."""
         runner = self._fitted()
-        table, threads = self._checked(X, runner), self._threads()
-        rows, columns = table.shape
+        if not runner.window:
+            return self._classify_rows(self._checked(X, runner), runner, with_scores)
+        recordings = self._checked_recordings(X, runner)
+        rows, counts = recordings.windows(runner)
+        if recordings.is_single:
+            return self._classify_rows(rows, runner, with_scores)
+        answers, scores = self._classify_rows(rows, runner, with_scores=True)
+        return pool(answers, scores, counts)[: 1 + with_scores]
+
+    def _classify_rows(self, table: Any, runner: Runner, with_scores: bool) -> list[Array]:
+        (rows, columns), threads = table.shape, self._threads()
         results = [np.empty(rows, ANSWER)]
         if with_scores:
             results.append(np.empty((rows, len(runner.classes)), np.int32))
         if rows * columns <= _BLOCK_CELLS or not _tables.needs_copy(table):
             runner.classify(self.device, threads, _values.for_model(table, runner), *results)
             return results
-        step = max(_BLOCK_CELLS // columns, 1024)
+        step = max(_BLOCK_CELLS // columns, _BLOCK_ROWS)
         for block in (slice(first, first + step) for first in range(0, rows, step)):
             values = _values.for_model(table[block], runner)
             runner.classify(self.device, threads, values, *(result[block] for result in results))
@@ -198,7 +236,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 def _given(options: dict[str, Any]) -> dict[str, Any]:
     """The options that are not None. The library's counts have no sign, so they are checked here."""
     given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - _NOT_COUNTS:
+    for name in given.keys() - {*_TRAIN_OTHERS, "name"}:
         least = _LEAST_COUNTS.get(name, 1)
         check_scalar(given[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
     return given

@@ -11,7 +11,6 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_consistent_length
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -50,7 +49,7 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         if self.class_weight is not None and not balance:
             by_class = compute_sample_weight(self.class_weight, labels)
             weights = by_class if weights is None else by_class * weights
-        rows = TrainingRows(X, labels, weights)
+        rows = TrainingRows(X, labels, weights, self.window)
         classes, indices = np.unique(rows.y, return_inverse=True)
         self._fit(rows, indices, class_names(classes), balance=balance)
         return self._set_classes(classes)
@@ -65,9 +64,8 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`. As in `dendra eval`, a label may be spelt in any usual way."""
-        check_consistent_length(X, y, sample_weight)
-        right = _keys(self.predict(X)) == _keys(checked_y(y))
-        return float(np.average(right, weights=sample_weight))
+        labels, weights = self._by_answer(X, checked_y(y), checked_weights(sample_weight))
+        return float(np.average(_keys(self.predict(X)) == _keys(labels), weights=weights))
 
     def score_samples(self, X: ArrayLike) -> Array:
         """How familiar each row is. Rejected rows rank below accepted ones."""

@@ -22,7 +22,7 @@ class DendraDetector(OutlierMixin, Estimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Trains on normal rows; y is ignored."""
-        rows = TrainingRows(X, weights=checked_weights(sample_weight))
+        rows = TrainingRows(X, None, checked_weights(sample_weight), self.window)
         return self._fit(rows, rows.y, classes=("normal",))
 
     def predict(self, X: ArrayLike) -> Array:

@@ -26,12 +26,12 @@ class Runner:
 
     def __init__(self, model: _native.Model) -> None:
         self.model = model
-        self.method, self.predicts_number = _native.kind(model)
-        self.features, self.holds_words, self.importances = zip(
-            *_native.features(model), strict=True
-        )
+        info = _native.info(model)
+        self.method, self.predicts_number = info["method"], info["predicts_number"]
+        self.features, self.holds_words, self.importances = zip(*info["inputs"], strict=True)
         self.reads_words = any(self.holds_words)
-        self.classes = _native.classes(model)
+        self.classes, self.columns = info["classes"], info["columns"]
+        self.window, self.hop = info["window"], info["hop"]
         self.start_afresh()
         _runners.add(self)
 

@@ -40,6 +40,10 @@ def is_pandas(X: Any) -> bool:
     return hasattr(X, "isetitem")
 
 
+def _is_polars(X: Any) -> bool:
+    return hasattr(X, "get_columns")
+
+
 def needs_copy(X: Any) -> bool:
     """Whether X is a matrix, dense or sparse, that the library cannot read where it lies."""
     return X.dtype not in FLOATS if isinstance(X, np.ndarray) else bool(issparse(X))
@@ -50,10 +54,9 @@ def numbers(X: Any) -> Array | None:
     if not isinstance(X, np.ndarray):
         if issparse(X):
             return numbers(X.toarray())
-        types = set(X.dtypes.tolist()) if is_pandas(X) else {None}
-        if not all(isinstance(type_, np.dtype) and type_.kind in NUMERIC for type_ in types):
+        X = _frame_numbers(X)
+        if X is None:
             return None
-        X = X.to_numpy(np.result_type(np.float32, *types))
     if X.dtype not in FLOATS:
         if X.dtype.kind not in NUMERIC:
             return None
@@ -62,46 +65,26 @@ def numbers(X: Any) -> Array | None:
     return X if X.flags.aligned and any(X.strides) else X.copy()
 
 
+def _frame_numbers(X: Any) -> Any:
+    if is_pandas(X):
+        types = set(X.dtypes.tolist())
+        if all(isinstance(type_, np.dtype) and type_.kind in NUMERIC for type_ in types):
+            return X.to_numpy(np.result_type(np.float32, *types))
+    elif _is_polars(X) and all(type_.is_numeric() for type_ in set(X.dtypes)):
+        return X.to_numpy()
+    return None
+
+
 def objects(X: Any) -> Array:
     """All of X as objects. For a few rows this is quicker than taking a frame apart."""
     if isinstance(X, np.ndarray):
-        return X.astype(str if X.dtype.kind in "SmM" else object, copy=False).astype(
-            object, copy=False
-        )
+        cells = X.astype(str) if X.dtype.kind in "SmM" else X  # or they would look like numbers
+        return cells.astype(object, copy=False)
     if is_pandas(X):
         return np.asarray(X.to_numpy(object))
-    return np.array(
-        X.rows() if hasattr(X, "rows") else [*zip(*X.to_pydict().values(), strict=True)], object
-    )
-
-
-class Column:
-    """One column of an array or a frame."""
-
-    def __init__(self, cells: Any) -> None:
-        type_ = cells.type if hasattr(cells, "chunks") else cells.dtype
-        self.is_categorical = str(type_).lower().startswith(("categor", "enum", "dictionary"))
-        if hasattr(cells, "chunks") and self.is_categorical:
-            cells = cells.cast(type_.value_type)  # or NumPy would lose its gaps
-        self._cells = cells if hasattr(cells, "factorize") else np.asarray(cells)
-        self.kind: str = self._cells.dtype.kind
-
-    def numbers(self) -> Array:
-        if isinstance(self._cells, np.ndarray):
-            return self._cells
-        return np.asarray(self._cells.to_numpy(np.float64, na_value=np.nan))
-
-    def distinct(self) -> tuple[Array, Array]:
-        """The distinct cells, as objects, and each row's index among them."""
-        if not isinstance(self._cells, np.ndarray):
-            indices, cells = self._cells.factorize(use_na_sentinel=False)
-            return cells.to_numpy(object), indices
-        if self.kind != "O":
-            cells, indices = np.unique(self._cells, return_inverse=True)
-            return objects(cells), indices
-        rows = self._cells.tolist()
-        places = {cell: place for place, cell in enumerate(dict.fromkeys(rows))}
-        return np.fromiter(places, object), np.fromiter(map(places.__getitem__, rows), np.intp)
+    if _is_polars(X):
+        return np.array(X.rows(), object)
+    return np.array([column.to_pylist() for column in X.columns], object).T
 
 
 def columns(X: Any) -> Iterator[Column]:
@@ -110,5 +93,62 @@ def columns(X: Any) -> Iterator[Column]:
     if isinstance(X, np.ndarray):
         return map(Column, X.T)
     if is_pandas(X):
-        return (Column(cells) for _, cells in X.items())
-    return map(Column, X.get_columns() if hasattr(X, "get_columns") else X.columns)
+        return (_PandasColumn(cells) for _, cells in X.items())
+    return map(_polars_column, X.get_columns()) if _is_polars(X) else map(_arrow_column, X.columns)
+
+
+class Column:
+    """One column of an array, or of a frame that gives it as an array."""
+
+    def __init__(self, cells: Any, is_categorical: bool = False) -> None:
+        self._cells, self.is_categorical = cells, is_categorical
+
+    @property
+    def kind(self) -> str:
+        return str(self._cells.dtype.kind)
+
+    def numbers(self) -> Array:
+        return np.asarray(self._cells)
+
+    def distinct(self) -> tuple[Array, Array]:
+        """The distinct cells, as objects, and each row's index among them."""
+        if self.kind != "O":
+            cells, indices = np.unique(self._cells, return_inverse=True)
+            return objects(cells), indices
+        rows = self._cells.tolist()
+        places = {cell: place for place, cell in enumerate(dict.fromkeys(rows))}
+        return np.fromiter(places, object), np.fromiter(map(places.__getitem__, rows), np.intp)
+
+
+class _PandasColumn(Column):
+    def __init__(self, cells: Any) -> None:
+        super().__init__(cells, cells.dtype.name.startswith(("category", "dictionary")))
+
+    def numbers(self) -> Array:
+        return np.asarray(self._cells.to_numpy(np.float64, na_value=np.nan))
+
+    def distinct(self) -> tuple[Array, Array]:
+        indices, cells = self._cells.factorize(use_na_sentinel=False)
+        return cells.to_numpy(object), indices
+
+
+class _PolarsText(Column):
+    kind = "O"
+
+    def distinct(self) -> tuple[Array, Array]:
+        cells = self._cells.unique()
+        indices = self._cells.replace_strict(cells, np.arange(len(cells)), return_dtype=int)
+        return np.fromiter(cells, object), indices.to_numpy()
+
+
+def _polars_column(cells: Any) -> Column:
+    type_ = str(cells.dtype.base_type())
+    if type_ in ("String", "Categorical", "Enum"):
+        return _PolarsText(cells.cast(str), is_categorical=type_ != "String")
+    return Column(cells.to_numpy())
+
+
+def _arrow_column(cells: Any) -> Column:
+    if str(cells.type).startswith("dictionary"):  # which would lose its gaps in NumPy
+        return Column(np.asarray(cells.cast(cells.type.value_type)), is_categorical=True)
+    return Column(np.asarray(cells))

@@ -11,6 +11,7 @@ from sklearn.utils import _safe_indexing, check_array, check_consistent_length
 from sklearn.utils.validation import validate_data
 
 from . import _native, _tables, _values
+from ._recordings import Recordings
 from ._runner import Array
 from ._values import Names
 
@@ -18,27 +19,46 @@ from ._values import Names
 class TrainingRows:
     """X, y and the weights, checked, and without the rows that weigh nothing."""
 
-    def __init__(self, X: ArrayLike, y: Array | None = None, weights: Array | None = None) -> None:
-        self._X = _tables.checked(X)[0]
+    def __init__(
+        self,
+        X: ArrayLike,
+        y: Array | None = None,
+        weights: Array | None = None,
+        window: int | None = None,
+    ) -> None:
+        self._recordings = None
+        if window is None:
+            self._X = named = _tables.checked(X)[0]
+        else:
+            given = Recordings.of(X)
+            self._X, named = given.samples, given.first
+            self._recordings = given.by_sample(np.arange(len(given.lengths)))
+            y, weights = (None if each is None else given.by_sample(each) for each in (y, weights))
         check_consistent_length(self._X, y, weights)
         blank = BaseEstimator()
-        validate_data(blank, self._X, skip_check_array=True)
+        validate_data(blank, named, skip_check_array=True)
         self.names = list(blank.feature_names_in_) if hasattr(blank, "feature_names_in_") else None
         self.features = tidy_names(self.names) if self.names else default_names(self._X.shape[1])
         self.y = np.zeros(self._X.shape[0], np.uint32) if y is None else y
         self._weights = weights
         if weights is not None and not weights.all():
-            if not weights.any():
-                raise ValueError("every row's weight is zero")
-            kept = np.flatnonzero(weights)
-            self._X, self.y = _safe_indexing(self._X, kept), self.y[kept]
-            self._weights = weights[kept]
+            self._drop_weightless(weights)
+
+    def _drop_weightless(self, weights: Array) -> None:
+        kept = np.flatnonzero(weights)
+        if not len(kept):
+            raise ValueError("every row's weight is zero")
+        self._X, self.y, self._weights = _safe_indexing(self._X, kept), self.y[kept], weights[kept]
+        if self._recordings is not None:  # no window may span the samples that are dropped
+            self._recordings = (self._recordings + np.cumsum(weights == 0))[kept]
 
     def table(self, outputs: Array, classes: Names) -> _native.Table:
         """`outputs` are indices into the classes or, with no classes, numbers to predict."""
         values, words = _values.for_training(self._X, self.features)
         outputs = np.ascontiguousarray(outputs, np.uint32 if classes else np.float64)
         table = _native.wrap(values, self.features, outputs, classes)
+        if self._recordings is not None:
+            _native.set_recordings(table, self._recordings.astype(np.uint32))
         if self._weights is not None:
             _native.set_weights(table, self._weights)
         if words:

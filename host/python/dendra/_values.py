@@ -12,7 +12,7 @@ from ._runner import Array, Runner
 
 Names = tuple[str, ...]
 
-_FEW_ROWS = 32  # up to here, reading cell by cell is quicker than column by column
+_FEW_ROWS = 256  # up to here, reading cell by cell is quicker than column by column
 
 
 def for_model(X: Any, runner: Runner) -> Array:
@@ -32,6 +32,12 @@ def for_model(X: Any, runner: Runner) -> Array:
                 rows, out=values[:, index]
             )
     return values
+
+
+def numbers(X: Any, names: Names) -> Array:
+    """The values of X, which may hold no words."""
+    values = _tables.numbers(X)
+    return _read(_tables.objects(X), names, 0) if values is None else values
 
 
 def for_training(X: Any, names: Names) -> tuple[Array, dict[int, Names]]:
