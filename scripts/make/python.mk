@@ -22,6 +22,15 @@ $(PACKAGE)/%.py: host/python/dendra/%.py
 $(PACKAGE)/sim/%.so: $(BUILD)/sim/%.so
 	@install -D $< $@
 
+# auditwheel copies in the libraries that a bare system lacks. It finds patchelf on the path.
+.PHONY: wheel
+wheel: ## build a wheel that installs with no compiler, in build/wheel
+	@VENV=$(VENV) scripts/setup build wheel
+	rm -rf $(BUILD)/wheel
+	$(PYTHON) -m pip wheel --quiet --no-deps -w $(BUILD)/wheel/plain .
+	PATH="$(abspath $(VENV))/bin:$$PATH" auditwheel repair -w $(BUILD)/wheel $(BUILD)/wheel/plain/*.whl
+	rm -r $(BUILD)/wheel/plain
+
 TESTS += test-python
 test-python: python $(BUILD)/dendra
 	PYTHONPATH=$(BUILD)/python $(PYTHON) -m pytest -q tests/python $(if $(FILTER),-k '$(FILTER)')

@@ -46,8 +46,8 @@ def home(tmp_path_factory):
     run("git", "clone", ROOT, clone)
     run("make", "-C", clone, "install", f"DESTDIR={home}/staged", "PREFIX=/usr")
     run("make", "-C", clone, "install", f"PREFIX={home}/my prefix")
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", home, clone)
-    pip_install(home / "from-wheel", next(home.glob("*.whl")))
+    run("make", "-C", clone, "wheel", f"VENV={sys.prefix}")
+    pip_install(home / "from-wheel", next(clone.glob("build/wheel/*manylinux*.whl")))
     pip_install(home / "from-git", f"git+file://{clone}")
     shutil.rmtree(clone)
     yield home
@@ -74,7 +74,7 @@ def test_the_shared_library_is_versioned_and_exports_the_header_alone(prefix):
     declared = re.findall(r"\b(dendra_\w+)\(", (prefix / "include/dendra.h").read_text())
     assert set(exported) == set(declared)
     headers = run("objdump", "-p", library)
-    assert re.search(r"SONAME +libdendra\.so\.\d", headers)
+    assert re.search(r"SONAME +libdendra\.so\.1\n", headers)
     assert "libstdc++" not in headers
 
 
@@ -98,4 +98,11 @@ def test_the_readmes_example_builds_through_pkg_config(home, prefix, static):
 
 @pytest.mark.parametrize("environment", ["from-wheel", "from-git"])
 def test_pip_gives_a_package_that_runs_on_cpu_and_sim(home, environment):
-    assert float(run(home / environment / "bin/python", "-c", PYTHON_USER)) > 0.9
+    assert float(run(home / environment / "bin/python", "-c", PYTHON_USER, PATH="")) > 0.9
+
+
+def test_the_wheel_brings_every_library_that_a_bare_system_lacks(home):
+    package = next((home / "from-wheel").glob("lib/*/site-packages/dendra"))
+    needed = re.findall(r"(lib[\w+]+)\S* => (\S+)", run("ldd", *package.rglob("*.so")))
+    from_system = {name for name, path in needed if not path.startswith(str(home))}
+    assert from_system <= {"libc", "libm", "libpthread", "libz", "libstdc++", "libgcc_s"}

@@ -137,8 +137,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Only this changes the fitted state, so a fit that fails leaves the last one whole."""
         self._runner, self._names = runner, names
         self.n_features_in_ = len(runner.features)
-        for stale in ("feature_names_in_", "agreement_"):
-            vars(self).pop(stale, None)
+        for stale in {"feature_names_in_", "agreement_"} & vars(self).keys():
+            delattr(self, stale)
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self

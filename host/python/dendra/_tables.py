@@ -51,21 +51,18 @@ def needs_copy(X: Any) -> bool:
 
 def numbers(X: Any) -> Array | None:
     """All of X as floats that the library can read, or None unless its types are all numeric."""
-    if not isinstance(X, np.ndarray):
-        if issparse(X):
-            return numbers(X.toarray())
-        X = _frame_numbers(X)
-        if X is None:
-            return None
-    if X.dtype not in FLOATS:
-        if X.dtype.kind not in NUMERIC:
-            return None
-        return X.astype(np.float32 if X.itemsize <= 2 else np.float64)
+    array: Array | None = X if isinstance(X, np.ndarray) else _numeric_array(X)
+    if array is None or array.dtype.kind not in NUMERIC:
+        return None
+    if array.dtype not in FLOATS:
+        return array.astype(np.float32 if array.itemsize <= 2 else np.float64)
     # The library reads any aligned strides, except that two zeros mean packed rows.
-    return X if X.flags.aligned and any(X.strides) else X.copy()
+    return array if array.flags.aligned and any(array.strides) else array.copy()
 
 
-def _frame_numbers(X: Any) -> Any:
+def _numeric_array(X: Any) -> Any:
+    if issparse(X):
+        return X.toarray()
     if is_pandas(X):
         types = set(X.dtypes.tolist())
         if all(isinstance(type_, np.dtype) and type_.kind in NUMERIC for type_ in types):

@@ -70,7 +70,7 @@ def _import(source: Source, X: ArrayLike | None) -> DendraClassifier | DendraReg
     features = tidy_names(names) if names else default_names(source.trees.num_feature)
     trees, nodes, values = _arrays(source.trees, features)
     bases = header("base_scores").astype(np.float64)
-    averaged = np.count_nonzero(trees["output"] <= 0)  # the trees that add to the first output
+    averaged = int(np.sum(trees["output"] <= 0))  # the trees that add to the first output
     scale = 1 / averaged if header("average_tree_output")[0] else 1
     if header("postprocessor") == "sigmoid":  # one logit, which is the second class's lead
         slope = source.logit_scale * float(header("sigmoid_alpha")[0])
