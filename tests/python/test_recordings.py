@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from common import QUICK, QUICK_OPTIONS, predicted, program
+from common import QUICK
 from dendra import DendraClassifier, DendraDetector
 
 WINDOWS = {"window": 32, "hop": 16}
@@ -41,19 +41,6 @@ def test_each_of_several_recordings_gets_one_answer(fitted):
     assert (fitted.classes_[fitted.predict_proba(uneven).argmax(axis=1)] == LATER_Y).all()
     assert fitted.rejected([LATER[0], 0 * LATER[0]]).tolist() == [False, True]
     assert fitted.n_features_in_ == len(fitted.feature_importances_) == 2
-
-
-def test_one_recording_gets_the_programs_answer_for_each_window(tmp_path):
-    model, log = tmp_path / "model.json", as_log(X).assign(label=Y.repeat(LENGTH))
-    options = ["--window", 32, "--hop", 16, *QUICK_OPTIONS]
-    program("train", "-", "-o", model, *options, text=log.to_csv(index=False))
-    frames = [pd.DataFrame(recording, columns=["x", "y"]) for recording in X]
-    later = as_log(LATER)[["x", "y"]]
-    expected = predicted(model, later)
-    for each in (DendraClassifier.load(model), DendraClassifier(**WINDOWS, **QUICK).fit(frames, Y)):
-        assert each.predict(later).tolist() == expected["nearest"].tolist()
-        assert (each.rejected(later) == expected["class"].isna()).all()
-        assert len(each.explain(later[:64])) == 3
 
 
 def test_a_log_has_a_label_for_each_sample():

@@ -76,8 +76,10 @@ static bool wishes_for(const wish_book *book, wish_list list, int32_t level) {
 dendra_status parsimony_levels(const walk *trees, term t, double unit, int32_t *levels,
                                dendra_error *err) {
   size_t root = trees->starts[t.tree], end = trees->starts[t.tree + 1];
-  wish_book book = {.lists = calloc(end - root, sizeof *book.lists)};
-  bool done = book.lists && go_up(&book, trees, t, unit, levels);
+  wish_book book = {.wishes = calloc(end - root, sizeof *book.wishes),
+                    .room = end - root,
+                    .lists = calloc(end - root, sizeof *book.lists)};
+  bool done = book.wishes && book.lists && go_up(&book, trees, t, unit, levels);
   for (size_t i = root + 1; done && i < end; i++) {
     int32_t inherited = levels[trees->nodes[i].parent];
     if (wishes_for(&book, book.lists[i - root], inherited)) levels[i] = inherited;
