@@ -10,42 +10,46 @@
 
 enum { FTDI_VENDOR = 0x0403, FT2232H = 0x6010, FT232H = 0x6014, FT231X = 0x6015 };
 
-// The release number tells the chip, whatever ids its EEPROM gives it.
-static const struct {
-  uint16_t release;
-  bus_wiring wiring;
-} chips[] = {
-    {0x0700, {.board = "hx8k", .second_channel = true, .buffer_bytes = 4096, .frame_us = 125}},
-    {0x0900, {.board = "ulx3s-85f-fifo", .buffer_bytes = 1024, .frame_us = 125}},
-    {0x1000, {.board = "ulx3s-85f", .buffer_bytes = 512, .frame_us = 1000}},
+static const bus_wiring chips[] = {
+    {0x0700, FT2232H, .second_channel = true, .buffer_bytes = 4096, .frame_us = 125},
+    {0x0900, FT232H, .buffer_bytes = 1024, .frame_us = 125},
+    {0x1000, FT231X, .buffer_bytes = 512, .frame_us = 1000},
 };
 
-// Countless instruments share these ids, so the product string must match as well.
+// From constraints/boards.mk and constraints/designs.
 static const struct {
   uint16_t product;
   const char *description; // its first words
-} identities[] = {
-    {FT2232H, "iCEBreaker"},
-    {FT2232H, "Lattice FTUSB Interface Cable"},
-    {FT231X, "ULX3S"},
-    {FT232H, "dendra"},
+  unsigned baud;
+} designs[] = {
+#include "wirings.inc"
 };
 
 static const bus_wiring *wiring_of(uint16_t release) {
   for (size_t i = 0; i < sizeof chips / sizeof *chips; i++)
-    if (chips[i].release == release) return &chips[i].wiring;
+    if (chips[i].release == release) return &chips[i];
   return NULL;
 }
 
-static bool is_supported(const bus_device *device) {
-  if (device->vendor != FTDI_VENDOR || !device->wiring) return false;
-  for (size_t i = 0; i < sizeof identities / sizeof *identities; i++) {
-    const char *words = identities[i].description;
-    if (device->product == identities[i].product &&
+static void add_baud(bus_device *device, unsigned baud) {
+  for (size_t i = 0; i < device->baud_count; i++)
+    if (device->bauds[i] == baud) return;
+  if (device->baud_count < BUS_MAX_RATES) device->bauds[device->baud_count++] = baud;
+}
+
+// Countless instruments share these ids, so the product string must match as well. A device that
+// matches no board may hold any design for its chip.
+static void find_designs(bus_device *device) {
+  enum { COUNT = sizeof designs / sizeof *designs };
+  for (size_t i = 0; i < COUNT && device->vendor == FTDI_VENDOR; i++) {
+    const char *words = designs[i].description;
+    if (device->product == designs[i].product &&
         strncmp(device->description, words, strlen(words)) == 0)
-      return true;
+      add_baud(device, designs[i].baud);
   }
-  return false;
+  device->supported = device->baud_count;
+  for (size_t i = 0; i < COUNT && !device->supported; i++)
+    if (device->wiring->product == designs[i].product) add_baud(device, designs[i].baud);
 }
 
 static bool read_strings(libusb_device *usb, const struct libusb_device_descriptor *descriptor,
@@ -72,7 +76,7 @@ static void describe(libusb_device *usb, bus_device *out) {
   out->product = descriptor.idProduct;
   out->wiring = wiring_of(descriptor.bcdDevice);
   out->readable = read_strings(usb, &descriptor, out);
-  out->supported = is_supported(out);
+  if (out->wiring) find_designs(out);
 }
 
 // Ids of 0 stand for all of FTDI's own.

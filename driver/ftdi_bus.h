@@ -1,13 +1,16 @@
 // Finds FTDI devices on the USB bus and tells which are supported boards, from descriptors alone.
 #pragma once
 
-#include "compile/design.h"
+#include <stdbool.h>
 
-enum { BUS_MAX_DEVICES = 128, BUS_TEXT_BYTES = 128 };
+#include "dendra.h"
+
+enum { BUS_MAX_DEVICES = 128, BUS_TEXT_BYTES = 128, BUS_MAX_RATES = 8 };
 
 // How a chip is wired to the FPGA.
 typedef struct {
-  const char *board;   // one board with this wiring, whose design gives the baud rate
+  uint16_t release;    // tells the chip, whatever ids its EEPROM gives it
+  uint16_t product;    // its usual id
   bool second_channel; // channel B of an FT2232H; A is the programmer
   size_t buffer_bytes; // of the chip, each way
   unsigned frame_us;   // the USB frame, which sets the pace of a round trip
@@ -17,9 +20,11 @@ typedef struct {
   uint8_t bus, address;
   uint16_t vendor, product;
   char description[BUS_TEXT_BYTES], serial[BUS_TEXT_BYTES];
-  const bus_wiring *wiring; // NULL for a chip that no board has
-  bool readable;            // its strings could be read, so the user has access to it
-  bool supported;           // its identity is a supported board's
+  const bus_wiring *wiring;      // NULL for a chip that no board has
+  bool readable;                 // its strings could be read, so the user has access to it
+  bool supported;                // its identity is a supported board's
+  unsigned bauds[BUS_MAX_RATES]; // of the designs that it may hold; 0 stands for the FIFO
+  size_t baud_count;
 } bus_device;
 
 typedef struct {

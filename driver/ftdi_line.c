@@ -108,24 +108,23 @@ static dendra_status set_up_fifo(struct ftdi_context *ftdi, dendra_error *err) {
   return DENDRA_OK;
 }
 
-static dendra_status start(usb_line *line, const bus_device *device, dendra_error *err) {
-  const design *board;
-  TRY(design_find(device->wiring->board, DENDRA_ENGINE_ARRAY, &board, err));
+static dendra_status start(usb_line *line, const bus_device *device, unsigned baud,
+                           dendra_error *err) {
   if (!(line->ftdi = ftdi_new())) return fail(err, DENDRA_EDEVICE, "cannot start libusb");
   line->ftdi->usb_read_timeout = line->ftdi->usb_write_timeout = SETUP_TIMEOUT_MS;
 
   TRY(claim(line->ftdi, device, err));
   TRY(set_up_common(line->ftdi, err));
-  TRY(board->baud ? set_up_uart(line->ftdi, board->baud, err) : set_up_fifo(line->ftdi, err));
+  TRY(baud ? set_up_uart(line->ftdi, baud, err) : set_up_fifo(line->ftdi, err));
 
-  line->base.reply_window = board->baud ? device->wiring->buffer_bytes : SIZE_MAX;
-  line->base.bytes_per_second =
-      board->baud ? board->baud / UART_BITS_PER_BYTE : FIFO_BYTES_PER_SECOND;
+  line->base.reply_window = baud ? device->wiring->buffer_bytes : SIZE_MAX;
+  line->base.bytes_per_second = baud ? baud / UART_BITS_PER_BYTE : FIFO_BYTES_PER_SECOND;
   line->base.round_trip_ns = (LATENCY_MS * 1000ULL + device->wiring->frame_us) * 1000;
   return stream_open(line->ftdi, &line->stream, err);
 }
 
-dendra_status line_open(const bus_device *device, transport **out, dendra_error *err) {
+dendra_status line_open(const bus_device *device, unsigned baud, transport **out,
+                        dendra_error *err) {
   *out = NULL;
   if (!device->readable) return fail_permission(err);
   if (!device->wiring)
@@ -133,7 +132,7 @@ dendra_status line_open(const bus_device *device, transport **out, dendra_error 
   usb_line *line = calloc(1, sizeof *line);
   if (!line) return fail_memory(err);
   line->base = (transport){.pump = line_pump, .now_ns = line_now_ns, .close = line_close};
-  dendra_status status = start(line, device, err);
+  dendra_status status = start(line, device, baud, err);
   if (status == DENDRA_OK) *out = &line->base;
   else line_close(&line->base);
   return status;

@@ -5,4 +5,6 @@
 #include "transport.h"
 
 // Claims the port and sets every mode anew, since a port keeps those of its last owner.
-dendra_status line_open(const bus_device *device, transport **out, dendra_error *err);
+// A baud rate of 0 asks for the FIFO.
+dendra_status line_open(const bus_device *device, unsigned baud, transport **out,
+                        dendra_error *err);

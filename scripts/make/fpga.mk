@@ -14,7 +14,8 @@ YOSYS_DATA = $(dir $(realpath $(shell command -v yosys)))../share/yosys
 # $(call board_setting,DESIGN,KEY)
 board_setting = $(or $($(1).$(2)),$($($(1).BOARD).$(2)))
 family = $(call board_setting,$(1),FAMILY)
-core_hz = $(patsubst CORE_HZ=%,%,$(filter CORE_HZ=%,$($(1).LINK)))
+link_setting = $(patsubst $(2)=%,%,$(filter $(2)=%,$($(1).LINK)))
+core_hz = $(call link_setting,$(1),CORE_HZ)
 link_divisor = $(shell expr \( $(call core_hz,$(1)) - 1 \) / $(call board_setting,$(1),LINK_MAX_HZ) + 1)
 link_hz = $(shell expr $(call core_hz,$(1)) / $(call link_divisor,$(1)))
 top_parameters = $(or $($(1).PARAMETERS),$($(1).SHAPE) $($(1).LINK) LINK_DIVISOR=$(call link_divisor,$(1)))
@@ -55,7 +56,7 @@ route_command = $(call $(call family,$(1)).ROUTE,$(BUILD)/$(1)) $(call board_set
   --report $(BUILD)/$(1)/report.json --log $(BUILD)/$(1)/nextpnr.log \
   --quiet --timing-allow-fail --seed $(or $($(1).SEED),1) $($(1).PNR_FLAGS)
 
-.PHONY: bitstream flash FORCE
+.PHONY: bitstream load flash FORCE
 .SECONDEXPANSION:
 
 $(BUILD)/%/synthesis.ys: FORCE
@@ -97,5 +98,25 @@ bitstream: ## build a board's bitstream: BOARD=NAME [ENGINE=tree]
 	@VENV=$(VENV) scripts/setup build $($(call family,$(CHOSEN)).SETUP)
 	@$(MAKE) $(call bitstream_file,$(CHOSEN))
 
+# The driver's table of USB chips: one line for each design that has a board.
+$(BUILD)/gen/wirings.inc: constraints/boards.mk $(DESIGN_FILES)
+	@mkdir -p $(@D)
+	@printf '{%s, "%s", %s},\n' $(foreach d,$(CHOICES),$(call board_setting,$(d),USB_ID) \
+	  '$(call board_setting,$(d),USB_NAME)' $(call link_setting,$(d),BAUD)) > $@
+$(BUILD)/obj/driver/ftdi_bus.o $(BUILD)/san/driver/ftdi_bus.o tidy/driver/ftdi_bus.c: $(BUILD)/gen/wirings.inc
+
+$(BUILD)/find-board: $(call objects,obj,scripts/find_board.c) $(LIBRARY_OBJECTS)
+	@echo "LD $@"
+	@$(CC) $(LDFLAGS) $^ $(LIBRARY_LIBS) -o $@
+
+# $(call program_command,DESIGN,load|flash). A design with a BOARD_ID must answer afterwards.
+loaded_as = $(or $(call board_setting,$(1),LOADED_AS),$($(1).BOARD))
+program_command = $(MAKE) $(BUILD)/find-board $(BUILD)/dendra && \
+  scripts/program-board $(2) $(call bitstream_file,$(1)) $($(call loaded_as,$(1)).USB_ID) \
+  '$($(call loaded_as,$(1)).USB_NAME)' $(if $(call link_setting,$(1),BOARD_ID),$($(1).BOARD))
+
+load: bitstream ## build it, and run it on the board until the power goes
+	$(call program_command,$(CHOSEN),load)
+
 flash: bitstream ## build it, and write it to the board's flash
-	openFPGALoader $(call board_setting,$(CHOSEN),LOADER) $(call bitstream_file,$(CHOSEN))
+	$(call program_command,$(CHOSEN),flash)

@@ -45,7 +45,7 @@ $(BUILD)/usb-tests: $(call objects,san,$(wildcard tests/usb/*.c tests/support/*.
 
 TESTED_BOARDS := $(filter-out ulx3s%-tree,$(BOARD_DESIGNS))
 TESTS += test-usb
-test-usb: $(call virtual_programs,$(SMALL_DESIGNS) $(TESTED_BOARDS)) $(BUILD)/usb-tests \
+test-usb: $(call virtual_programs,$(SMALL_DESIGNS) $(TESTED_BOARDS)) $(BUILD)/usb-tests $(BUILD)/find-board \
   $(BUILD)/dendra $(BUILD)/dendra-san $(BUILD)/libdendra.so
 	BOARDS='$(TESTED_BOARDS)' $(PYTHON) -m pytest -q tests/usb $(if $(FILTER),-k '$(FILTER)')
 

@@ -7,19 +7,36 @@
 #include "ftdi_line.h"
 #include "support/error.h"
 #include "support/text.h"
+#include "tty_users.h"
 
 // A board greets within milliseconds, so asking around need not wait out the caller's timeout.
 enum { PROBE_MS = 100 };
 
+// The rates of the designs that the device may hold share the timeout.
 static dendra_status shake_hands(const bus_device *device, const dendra_device_options *options,
                                  link_session **out, dendra_error *err) {
-  transport *line;
-  TRY(line_open(device, &line, err));
-  dendra_status status = link_open(line, options, out, err);
-  if (status != DENDRA_ETIMEOUT) return status;
-  return fail(err, status,
+  size_t rates = MAX(device->baud_count, 1);
+  dendra_device_options hasty = *options;
+  hasty.timeout_ms = howmany(options->timeout_ms, rates);
+  for (size_t i = 0; i < rates; i++) {
+    transport *line;
+    TRY(line_open(device, device->bauds[i], &line, err));
+    dendra_status status = link_open(line, &hasty, out, err);
+    if (status == DENDRA_OK) link_set_timeout(*out, options->timeout_ms);
+    if (status != DENDRA_ETIMEOUT) return status;
+  }
+  return fail(err, DENDRA_ETIMEOUT,
               "no answer; load dendra's bitstream with `make flash BOARD=NAME`, or if it is "
               "loaded, check the cable and replug the board");
+}
+
+// To claim the port would cut off a terminal, whatever design it is talking to.
+static dendra_status check_unused(const bus_device *device, dendra_error *err) {
+  char tty[TTY_NAME_BYTES];
+  usb_port port = {device->bus, device->address, device->wiring && device->wiring->second_channel};
+  if (!tty_is_in_use("", port, tty)) return DENDRA_OK;
+  return fail(err, DENDRA_EDEVICE,
+              "another program has /dev/%s open, so it is left alone unless it is named", tty);
 }
 
 static void record_identity(link_identity identity, dendra_plugged *out) {
@@ -36,6 +53,7 @@ static dendra_status probe(const bus_device *device, dendra_plugged *out) {
     return fail(&out->problem, DENDRA_EINVAL,
                 "\"%s\" (%04x:%04x) is no supported board, so it is left alone unless it is named",
                 device->description, device->vendor, device->product);
+  TRY(check_unused(device, &out->problem));
   const dendra_device_options options = {.timeout_ms = PROBE_MS};
   link_session *session;
   TRY(shake_hands(device, &options, &session, &out->problem));
@@ -104,6 +122,7 @@ static dendra_status find_only_board(bus_device *out, char *name, size_t size, d
   if (status == DENDRA_OK) {
     *out = *device;
     bus_name(list, device, name, size);
+    status = check_unused(device, err);
   }
   free(list);
   return status;

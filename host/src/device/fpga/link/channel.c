@@ -16,7 +16,6 @@ enum {
   PAYLOAD_MIN = 16,
   PAYLOAD_GROWTH = 4, // for each reply that shows progress
   POLLS_MAX = 3,      // unanswered, before the FPGA is taken to have been reset
-  NS_PER_MS = 1000000,
   NS_PER_S = 1000000000
 };
 
@@ -43,7 +42,7 @@ static size_t reply_credit(const transport *line) {
 
 void channel_init(link_channel *channel, transport *line, unsigned timeout_ms) {
   channel->port.line = line;
-  channel->port.timeout_ns = (uint64_t)timeout_ms * NS_PER_MS;
+  port_set_timeout(&channel->port, timeout_ms);
   channel->broken = true;
   channel->frame_payload = REQUEST_PAYLOAD;
   channel_trust_engine(channel);

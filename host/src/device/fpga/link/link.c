@@ -174,6 +174,10 @@ dendra_status link_open(transport *line, const dendra_device_options *options, l
   return DENDRA_OK;
 }
 
+void link_set_timeout(link_session *session, unsigned timeout_ms) {
+  port_set_timeout(&session->channel.port, timeout_ms);
+}
+
 link_identity link_get_identity(const link_session *session) { return session->identity; }
 
 void link_close(link_session *session) {

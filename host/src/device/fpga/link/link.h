@@ -30,6 +30,7 @@ typedef struct {
 // DENDRA_ETIMEOUT means that nothing answered.
 dendra_status link_open(transport *line, const dendra_device_options *options, link_session **out,
                         dendra_error *err);
+void link_set_timeout(link_session *session, unsigned timeout_ms);
 link_identity link_get_identity(const link_session *session);
 dendra_status link_load(link_session *session, link_program program, dendra_error *err);
 dendra_status link_exchange(link_session *session, link_job *job, dendra_error *err);

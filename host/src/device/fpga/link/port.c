@@ -11,6 +11,10 @@ uint64_t port_patience_ns(const link_port *port) {
   return OVERDUE_ROUND_TRIPS * port->line->round_trip_ns;
 }
 
+void port_set_timeout(link_port *port, unsigned timeout_ms) {
+  port->timeout_ns = (uint64_t)timeout_ms * NS_PER_MS;
+}
+
 void port_send(link_port *port, const request_frame *request) {
   port->queue_end += request_write(request, port->queue + port->queue_end);
 }

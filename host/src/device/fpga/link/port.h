@@ -29,6 +29,7 @@ static inline bool port_is_idle(const link_port *port) { return !port->queue_end
 static inline bool port_has_room(const link_port *port) {
   return port->queue_end + FRAME_MAX <= PORT_QUEUE;
 }
+void port_set_timeout(link_port *port, unsigned timeout_ms);
 // There must be room.
 void port_send(link_port *port, const request_frame *request);
 // Drops the queued requests, and ends any that the FPGA holds a part of.
