@@ -47,6 +47,14 @@ echo.SHAPE := ENGINE=0 CELLS=2 LANES=3 DEPTH=70000 FEATURES=300 CLASSES=400
 echo.SIM_SOURCES := $(filter-out rtl/array/% rtl/tree/%,$(RTL_SOURCES)) tests/rtl/echo/dendra_array.v
 echo.SIM_FLAGS := -GBUFFER_BITS=10
 
+# The driver's checks get an array with one stuck bit: in a radius, in the sixth cell of lane 2.
+TEST_DESIGNS += stuck
+stuck.SHAPE := ENGINE=0 CELLS=8 LANES=3 DEPTH=128 FEATURES=8 CLASSES=4
+stuck.SIM_SOURCES := $(filter-out %/dendra_group.v,$(RTL_SOURCES)) $(BUILD)/stuck/dendra_group.v
+$(BUILD)/stuck/dendra_group.v: rtl/array/dendra_group.v
+	@mkdir -p $(@D)
+	@sed "s/(radii_q)/(radii_q | (n == 2 ? 80'd1 << 41 : 0))/" $< > $@
+
 # Designs of one shape differ only in their pins, so the first of them serves for all.
 sim_twin = $(firstword $(foreach e,$(DESIGNS),$(if $(filter-out $($(e).SHAPE),$($(1).SHAPE)),,$(e))) $(1))
 

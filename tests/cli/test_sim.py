@@ -54,3 +54,9 @@ def test_plugins_move_with_the_program(root, iris, tmp_path, folder):
     shutil.copy(root / "build/sim/sim.so", tmp_path / folder / "moved.so")
     command = [program, "predict", *iris, "--device", "sim:moved"]
     assert subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
+def test_a_stuck_bit_in_one_lane_is_caught_at_load(dendra, iris):
+    result = dendra("predict", *iris, "--device", "sim:stuck", status=1)
+    assert result.stdout == ""
+    assert "lane 2" in result.stderr and "CORE_HZ" in result.stderr

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 #include "device/fpga/link/frame.h"
+#include "device/fpga/program.h"
 #include "sim.h"
 #include "support/echo.h"
 #include "support/random_model.h"
@@ -331,6 +332,35 @@ Test(link_fuzz, weights_that_do_not_verify_are_sent_again_and_then_refused) {
   board.lies_left = 0;
   echo_expect(session, &model, 10);
   link_close(session);
+}
+
+// The echo engine is loaded in the model's place, and answers a row of one byte with bytes of 255.
+Test(link_fuzz, a_class_that_the_model_lacks_is_never_passed_on) {
+  model_sizes sizes = {.features = 1, .classes = 3, .dendrites = 1, .pairs = 1, .one_soma = true};
+  dendra_model *model = random_model(&(random_source){1}, sizes);
+  for (size_t n = 0; n < model->neuron_count; n++) model->neurons[n].inhibitory = false;
+  fpga_program *program;
+  REQUIRE_OK(fpga_prepare(&(link_identity){{0, 2, 3, 64, 8, 4}, 0}, model, &program, &err));
+  engine_pass *compiled = program->plan.passes, pass = *compiled;
+  echo_model echo = echo_make((echo_sizes){1, ANSWER_BYTES, 1}, 1);
+  for (size_t i = ECHO_SETTINGS; i < ECHO_TABLE; i++) echo.records[i][1] = UINT8_MAX;
+  pass.weights = &echo.records[0][0];
+  pass.weight_size = sizeof echo.records;
+  pass.modes[ENGINE_WINNER].size = 0;
+  program->plan.passes = &pass;
+
+  liar board = {0};
+  link_session *session;
+  REQUIRE_OK(open_liar(&board, &session, &err));
+  dendra_answer answer = {0};
+  backend_job job = {.rows = {&(uint8_t){100}, DENDRA_CODES, 1, 1, 1, 1}, .answers = &answer};
+  dendra_error err;
+  expect_refusal(fpga_classify(session, program, &job, &err), &err, "a class that the model lacks");
+  cr_expect(job.answered == 0 && answer.nearest == 0);
+  link_close(session);
+  program->plan.passes = compiled;
+  fpga_release(program);
+  dendra_model_free(model);
 }
 
 Test(link_fuzz, an_untrue_status_never_gives_a_wrong_answer) {

@@ -20,15 +20,14 @@ typedef struct {
 } sim_program;
 
 typedef struct {
-  backend base;
+  fpga_backend engine;
   dendra_device_options options; // with a copy of the waveform's name
   const char *board;             // NULL for a design that only its file's name identifies
   sim_design first;              // the one that was opened
 
   const sim_plugin *running;
-  link_session *session;
-  transport *line; // the session's
-  const sim_program *loaded;
+  transport *line;  // the session's
+  unsigned core_hz; // of the design that runs
 } sim_backend;
 
 static dendra_status start_session(const sim_plugin *plugin, const dendra_device_options *options,
@@ -39,10 +38,10 @@ static dendra_status start_session(const sim_plugin *plugin, const dendra_device
 
 static dendra_status switch_to(sim_backend *self, const sim_plugin *plugin, dendra_error *err) {
   if (self->running == plugin) return DENDRA_OK;
-  link_close(self->session);
-  self->session = NULL;
+  link_close(self->engine.session);
+  self->engine.session = NULL;
   self->running = NULL;
-  TRY(start_session(plugin, &self->options, &self->line, &self->session, err));
+  TRY(start_session(plugin, &self->options, &self->line, &self->engine.session, err));
   self->running = plugin;
   return DENDRA_OK;
 }
@@ -86,32 +85,28 @@ static void release(void *program) {
 
 static dendra_status load(backend *base, void *program, dendra_error *err) {
   sim_backend *self = (sim_backend *)base;
-  self->loaded = program;
-  TRY(switch_to(self, self->loaded->design.plugin, err));
-  return fpga_load(self->session, self->loaded->compiled, err);
-}
-
-static dendra_status classify(backend *base, backend_job *job, dendra_error *err) {
-  sim_backend *self = (sim_backend *)base;
-  return fpga_classify(self->session, self->loaded->compiled, job, err);
+  const sim_program *chosen = program;
+  TRY(switch_to(self, chosen->design.plugin, err));
+  self->core_hz = chosen->design.core_hz;
+  return fpga_backend_load(&self->engine, chosen->compiled, err);
 }
 
 static dendra_status timing(backend *base, dendra_timing *out, dendra_error *err) {
   sim_backend *self = (sim_backend *)base;
-  const engine_plan *plan = fpga_plan(self->loaded->compiled);
-  *out = (dendra_timing){.clock_hz = self->loaded->design.core_hz};
+  const engine_plan *plan = fpga_plan(self->engine.loaded);
+  *out = (dendra_timing){.clock_hz = self->core_hz};
   for (const engine_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++) {
     engine_form form = fpga_brief_form(pass);
-    TRY(link_load(self->session, fpga_pass_program(pass, form), err));
-    TRY(sim_add_timing(self->session, self->line, pass->row_size, pass->modes[form].answer_size,
-                       out, err));
+    TRY(link_load(self->engine.session, fpga_pass_program(pass, form), err));
+    TRY(sim_add_timing(self->engine.session, self->line, pass->row_size,
+                       pass->modes[form].answer_size, out, err));
   }
   return DENDRA_OK;
 }
 
 static void close_sim(backend *base) {
   sim_backend *self = (sim_backend *)base;
-  link_close(self->session);
+  link_close(self->engine.session);
   free((char *)self->options.waveform);
   free(self);
 }
@@ -131,7 +126,7 @@ static dendra_status open_first(sim_backend *self, const char *name, dendra_erro
     if (found) return fail(err, found, "%s", why.message);
   }
   TRY(switch_to(self, self->first.plugin, err));
-  self->first.identity = link_get_identity(self->session);
+  self->first.identity = link_get_identity(self->engine.session);
   return DENDRA_OK;
 }
 
@@ -140,17 +135,17 @@ dendra_status backend_open_sim(const char *spec, const dendra_device_options *op
   static const backend_calls calls = {.prepare = prepare,
                                       .release = release,
                                       .load = load,
-                                      .classify = classify,
+                                      .classify = fpga_backend_classify,
                                       .timing = timing,
                                       .close = close_sim};
   sim_backend *self = malloc(sizeof *self);
   if (!self) return fail_memory(err);
-  *self = (sim_backend){.base = {&calls}, .options = *options};
+  *self = (sim_backend){.engine.base = {&calls}, .options = *options};
   self->options.waveform = options->waveform ? strdup(options->waveform) : NULL;
   dendra_status status = options->waveform && !self->options.waveform
                              ? fail_memory(err)
                              : open_first(self, spec ? spec : "sim", err);
-  if (status) close_sim(&self->base);
-  else *out = &self->base;
+  if (status) close_sim(&self->engine.base);
+  else *out = &self->engine.base;
   return status;
 }

@@ -54,11 +54,6 @@ engine_form fpga_brief_form(const engine_pass *pass) {
   return pass->modes[ENGINE_WINNER].answer_size ? ENGINE_WINNER : ENGINE_TOTALS;
 }
 
-dendra_status fpga_load(link_session *session, const fpga_program *program, dendra_error *err) {
-  const engine_pass *first = program->plan.passes;
-  return link_load(session, fpga_pass_program(first, fpga_brief_form(first)), err);
-}
-
 dendra_status dendra_model_fit(const dendra_model *model, const char *board, dendra_fit *out,
                                dendra_error *err) {
   if (!model || !board || !out) return fail(err, DENDRA_EINVAL, "a model and a board are needed");
