@@ -22,7 +22,10 @@ extern const cli_command train_command, predict_command, eval_command, bench_com
 
 // ---- options.c: each of these ends the program with status 2 on bad usage ----
 
-void cli_parse(const cli_command *command, int argc, const char **argv, const char **operands);
+// Gives the operands, which end with NULL.
+const char *const *cli_parse(const cli_command *command, int argc, const char **argv);
+// The length of a list that ends with NULL, or is NULL.
+size_t cli_count(const char *const *list);
 __attribute__((format(printf, 1, 2), noreturn)) void cli_usage_error(const char *format, ...);
 // An option's value, or `absent` when text is NULL.
 uint64_t cli_integer(const char *option, const char *text, uint64_t least, uint64_t most,

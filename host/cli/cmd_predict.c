@@ -37,7 +37,9 @@ static dendra_status find_memberships(prediction *p, dendra_error *err) {
 }
 
 static dendra_status prepare(prediction *p, dendra_error *err) {
-  p->step = STEP_SCORES / p->job->info.classes;
+  if (p->job->info.output == DENDRA_OUTPUT_NUMBER && (with_scores || with_memberships))
+    cli_usage_error("%s needs classes, and this model predicts a number", with_scores ? "--scores" : "--fuzzy");
+  p->step = STEP_SCORES / MAX(p->job->info.classes, 1);
   if (with_explanations) p->step = MIN(p->step, STEP_EXPLANATIONS);
   p->done.answers = calloc(p->step, sizeof *p->done.answers);
   p->done.scores = calloc(STEP_SCORES, sizeof *p->done.scores);
@@ -93,7 +95,7 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
 
 const cli_command predict_command = {.name = "predict",
                                      .usage = "MODEL.json DATA.csv [OPTION...]",
-                                     .summary = "Classify each row of a table, as CSV",
+                                     .summary = "Answer each row of a table, as CSV",
                                      .least_operands = 2,
                                      .most_operands = 2,
                                      .options = options,

@@ -121,33 +121,27 @@ static void report(const dendra_model *model, size_t rows) {
            tree ? "nodes" : "pairs", tree ? info.nodes : info.pairs);
 }
 
-static size_t count_names(const char *const *names) {
-  size_t count = 0;
-  while (names && names[count]) count++;
-  return count;
-}
-
 static dendra_table_options table_options(void) {
   return (dendra_table_options){.label = label,
                                 .target = target,
                                 .weight = weight,
                                 .ignore = ignore,
-                                .ignore_count = count_names(ignore),
+                                .ignore_count = cli_count(ignore),
                                 .keep = keep,
-                                .keep_count = count_names(keep),
+                                .keep_count = cli_count(keep),
                                 .words = words,
-                                .words_count = count_names(words),
+                                .words_count = cli_count(words),
                                 .monitor = cli_monitor(NULL)};
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {
   dendra_train_options train = read_options();
-  cli_check_distinct(output, operands[0]);
+  for (size_t i = 0; operands[i]; i++) cli_check_distinct(output, operands[i]);
   TRY(check_output(err));
   dendra_table_options reading = table_options();
 
   dendra_table *table;
-  TRY(dendra_table_read(operands[0], &reading, &table, err));
+  TRY(dendra_table_read_files(operands, cli_count(operands), &reading, &table, err));
   dendra_model *model;
   dendra_status status = dendra_train(table, &train, &model, err);
   if (status == DENDRA_OK) status = monitor_progress(&reading.monitor, 1, err);
@@ -159,9 +153,9 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
 }
 
 const cli_command train_command = {.name = "train",
-                                   .usage = "DATA.csv -o MODEL.json [OPTION...]",
+                                   .usage = "DATA.csv... -o MODEL.json [OPTION...]",
                                    .summary = "Learn a model from a table of labelled rows",
                                    .least_operands = 1,
-                                   .most_operands = 1,
+                                   .most_operands = SIZE_MAX,
                                    .options = options,
                                    .run = run};

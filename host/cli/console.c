@@ -13,7 +13,10 @@ enum { NO_BAR = -1 };
 static volatile sig_atomic_t caught;
 static int shown_percent = NO_BAR;
 
-static void remember(int number) { caught = number; }
+// Ctrl-C also ends the reader of our output, and the SIGPIPE that follows must not replace it.
+static void remember(int number) {
+  if (!caught || caught == SIGPIPE) caught = number;
+}
 
 // A signal only cancels the work, so that the board is released and no temporary file stays.
 // A second Ctrl-C ends the program at once.
@@ -21,6 +24,7 @@ void cli_catch_signals(void) {
   static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
   for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
     struct sigaction inherited, action = {.sa_handler = remember};
+    sigfillset(&action.sa_mask);
     if (numbers[i] == SIGINT) action.sa_flags = SA_RESETHAND;
     sigaction(numbers[i], NULL, &inherited);
     if (inherited.sa_handler != SIG_IGN) sigaction(numbers[i], &action, NULL);

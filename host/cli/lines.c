@@ -1,11 +1,12 @@
 #include "lines.h"
 
+#include <float.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "support/parallel.h"
 
-enum { MOST_PARTS = 8, KEPT_MEMBERSHIPS = 1 << 13 };
+enum { MOST_PARTS = 8, KEPT_NUMBERS = 1 << 13 };
 // Rough costs in nanoseconds, which only decide how many threads start.
 enum { INTEGER_COST = 10, MEMBERSHIP_COST = 30, EXPLANATION_COST = 5000, THREAD_COST = 100000 };
 
@@ -14,17 +15,17 @@ typedef struct {
   size_t size;
 } memory_text;
 
-// A model has few distinct memberships, and printf is slow, so the text of each is kept.
+// A model has few distinct memberships or estimates, and printf is slow, so the text of each is kept.
 typedef struct {
   double value;
-  char text[sizeof ",1.23456e-100"];
-} printed_membership;
+  char text[sizeof ",-1.23456789012345e-100"];
+} printed_number;
 
 // One thread's share of a batch.
 typedef struct {
   FILE *out; // writes to `lines`
   memory_text lines;
-  printed_membership *printed; // by value, from 0 to 1
+  printed_number *printed; // by membership, or by an estimate's score
   dendra_status status;
   dendra_error why;
 } part;
@@ -56,7 +57,7 @@ static void write_score(FILE *out, int32_t score) {
 }
 
 static void write_membership(part *p, double membership) {
-  printed_membership *kept = &p->printed[(size_t)(membership * (KEPT_MEMBERSHIPS - 1))];
+  printed_number *kept = &p->printed[(size_t)(membership * (KEPT_NUMBERS - 1))];
   if (kept->value != membership || !*kept->text) {
     kept->value = membership;
     snprintf(kept->text, sizeof kept->text, ",%.6g", membership);
@@ -74,13 +75,31 @@ static dendra_status write_explanation(const line_writer *w, part *p, size_t row
   return DENDRA_OK;
 }
 
-static dendra_status write_line(const line_writer *w, part *p, size_t row) {
-  FILE *out = p->out;
-  dendra_answer answer = w->batch->answers[row];
+static void write_class(const line_writer *w, FILE *out, dendra_answer answer) {
   if (answer.accepted) write_text(out, w->classes[answer.nearest].text);
   putc_unlocked(',', out);
   write_text(out, w->classes[answer.nearest].text);
   write_score(out, answer.score);
+}
+
+static void write_estimate(const line_writer *w, part *p, dendra_answer answer) {
+  printed_number *kept = &p->printed[(uint32_t)answer.score % KEPT_NUMBERS];
+  double estimate;
+  dendra_estimates(w->job->model, &answer, 1, &estimate);
+  if (kept->value != estimate || !*kept->text) {
+    kept->value = estimate;
+    snprintf(kept->text, sizeof kept->text, ",%.*g", DBL_DIG, estimate);
+  }
+  if (answer.accepted) write_text(p->out, kept->text + 1);
+  write_text(p->out, kept->text);
+}
+
+static dendra_status write_line(const line_writer *w, part *p, size_t row) {
+  FILE *out = p->out;
+  switch (w->job->info.output) {
+  case DENDRA_OUTPUT_CLASS: write_class(w, out, w->batch->answers[row]); break;
+  case DENDRA_OUTPUT_NUMBER: write_estimate(w, p, w->batch->answers[row]); break;
+  }
   size_t first = row * w->job->info.classes, end = first + w->job->info.classes;
   if (w->detail == DETAIL_SCORES)
     for (size_t i = first; i < end; i++) write_score(out, w->batch->scores[i]);
@@ -130,7 +149,7 @@ dendra_status lines_write(line_writer *writer, const answered_rows *batch, dendr
 
 void lines_write_header(const line_writer *writer) {
   bool by_class = writer->detail == DETAIL_SCORES || writer->detail == DETAIL_MEMBERSHIPS;
-  fputs("class,nearest,score", stdout);
+  fputs(writer->job->info.output == DENDRA_OUTPUT_NUMBER ? "value,estimate" : "class,nearest,score", stdout);
   for (size_t i = 0; by_class && i < writer->job->info.classes; i++) {
     putchar(',');
     cli_write_cell(stdout, "score:", dendra_model_class_name(writer->job->model, i));
@@ -143,7 +162,7 @@ dendra_status lines_open(const cli_job *job, line_detail detail, line_writer **o
   line_writer *w = *out = malloc(sizeof *w);
   if (!w) return fail_memory(err);
   *w = (line_writer){.job = job, .detail = detail, .monitor = cli_monitor(NULL)};
-  w->classes = calloc(job->info.classes, sizeof *w->classes);
+  w->classes = calloc(job->info.classes + 1, sizeof *w->classes);
   if (!w->classes) return fail_memory(err);
   for (size_t i = 0; i < job->info.classes; i++) {
     FILE *cell = open_memstream(&w->classes[i].text, &w->classes[i].size);
@@ -154,8 +173,8 @@ dendra_status lines_open(const cli_job *job, line_detail detail, line_writer **o
   for (part *p = w->parts; p < w->parts + MOST_PARTS; p++) {
     p->out = open_memstream(&p->lines.text, &p->lines.size);
     if (!p->out) return fail_memory(err);
-    if (detail != DETAIL_MEMBERSHIPS) continue;
-    p->printed = calloc(KEPT_MEMBERSHIPS, sizeof *p->printed);
+    if (detail != DETAIL_MEMBERSHIPS && job->info.output == DENDRA_OUTPUT_CLASS) continue;
+    p->printed = calloc(KEPT_NUMBERS, sizeof *p->printed);
     if (!p->printed) return fail_memory(err);
   }
   return DENDRA_OK;

@@ -3,7 +3,7 @@
 
 #include "cli.h"
 
-// What a line holds after its class, nearest class and score.
+// What a line holds after its answer.
 typedef enum { DETAIL_NONE, DETAIL_SCORES, DETAIL_MEMBERSHIPS, DETAIL_EXPLANATION } line_detail;
 
 typedef struct {

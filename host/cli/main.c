@@ -4,8 +4,6 @@
 
 #include "cli.h"
 
-enum { MOST_OPERANDS = 2 };
-
 static const cli_command *const commands[] = {&train_command,  &predict_command, &eval_command,
                                               &bench_command,  &info_command,    &plot_command,
                                               &export_command, &devices_command, NULL};
@@ -23,9 +21,7 @@ static void print_help(FILE *file) {
 static dendra_status run_command(int argc, const char **argv, dendra_error *err) {
   for (const cli_command *const *command = commands; *command; command++) {
     if (strcmp(argv[0], (*command)->name) != 0) continue;
-    const char *operands[MOST_OPERANDS + 1] = {0};
-    cli_parse(*command, argc, argv, operands);
-    return (*command)->run(operands, err);
+    return (*command)->run(cli_parse(*command, argc, argv), err);
   }
   cli_usage_error("'%s' is not a command", argv[0]);
 }

@@ -29,7 +29,7 @@ __attribute__((noreturn)) static void answer_help(const cli_command *command) {
   exit(fflush(stdout) == 0 ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
-void cli_parse(const cli_command *command, int argc, const char **argv, const char **operands) {
+const char *const *cli_parse(const cli_command *command, int argc, const char **argv) {
   enum { HELP = 1 };
   static struct poptOption help[] = {{"help", 'h', POPT_ARG_NONE, NULL, HELP, "show this", NULL},
                                      POPT_TABLEEND};
@@ -44,10 +44,19 @@ void cli_parse(const cli_command *command, int argc, const char **argv, const ch
   if (result == HELP) answer_help(command);
   if (result < -1) cli_usage_error("%s: %s", poptBadOption(context, 0), poptStrerror(result));
 
-  size_t count = 0;
-  for (const char *operand; (operand = poptGetArg(context)); operands[count++] = operand)
-    if (count == command->most_operands) cli_usage_error("'%s' is one argument too many", operand);
+  static const char *const none[] = {NULL};
+  const char *const *operands = poptGetArgs(context);
+  size_t count = cli_count(operands);
+  if (count > command->most_operands)
+    cli_usage_error("'%s' is one argument too many", operands[command->most_operands]);
   if (count < command->least_operands) cli_usage_error("expected %s", command->usage);
+  return operands ? operands : none;
+}
+
+size_t cli_count(const char *const *list) {
+  size_t count = 0;
+  while (list && list[count]) count++;
+  return count;
 }
 
 uint64_t cli_integer(const char *option, const char *text, uint64_t least, uint64_t most,

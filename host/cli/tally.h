@@ -5,25 +5,16 @@
 
 // A row is known when its label is one of the model's classes.
 typedef struct {
-  int32_t score;
-  bool known;
-} scored_row;
-
-typedef struct {
   size_t classes;
   size_t known, unknown, unlabelled;
   size_t correct, nearest_correct, rejected; // among the known rows
   size_t false_accepts;                      // among the unknown ones
   size_t *confusion;
-  scored_row *scored;
-  size_t room;
 } tally;
 
 dendra_status tally_init(tally *t, size_t classes, dendra_error *err);
 // truth is a class, or `classes` for an unknown label.
-dendra_status tally_add(tally *t, size_t truth, dendra_answer answer, dendra_error *err);
+void tally_add(tally *t, size_t truth, dendra_answer answer);
 // Rows of one truth given one answer; `classes` stands for unknown and for rejected.
 size_t tally_count(const tally *t, size_t truth, size_t answer);
-// The chance that a known row outscores an unknown one, ties counting half; NaN without both.
-double tally_auroc(tally *t);
 void tally_free(tally *t);

@@ -1,3 +1,4 @@
+import json
 import subprocess
 from pathlib import Path
 
@@ -41,3 +42,18 @@ def trained(dendra, data, tmp_path_factory):
         return model
 
     return train
+
+
+@pytest.fixture
+def train(dendra, tmp_path):
+    """Trains briefly on some text; the result also has the model's path and its info, if any."""
+
+    def run(text, *options, status=0):
+        path = tmp_path / "model.json"
+        quick = ("--epochs", 3, "--pairs", 64, "--threads", 1)
+        result = dendra("train", "-", "-o", path, *quick, *options, input=text, status=status)
+        result.model = path
+        result.info = None if status else json.loads(dendra("info", path, "--json").stdout)
+        return result
+
+    return run

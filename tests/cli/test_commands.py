@@ -86,6 +86,14 @@ def test_every_option_is_in_the_manuals(dendra, root, command):
         "train DATA -o OUT --reject 1",
         "train DATA -o OUT --reject nan",
         "train DATA -o OUT --epsilon 3",
+        "train DATA -o OUT --luts 100 --method vote",
+        "train DATA -o OUT --target 1 --label 2",
+        "train DATA -o OUT --target 1 --balance",
+        "train DATA -o OUT --weight 1 --balance",
+        "train MODEL DATA -o DATA",
+        "eval MODEL DATA --target class",
+        "predict MODEL DATA --waveform OUT",
+        "predict MODEL DATA --waveform OUT --device sim:paper",
     ],
 )
 def test_bad_usage_gives_status_2(dendra, model, table, tmp_path, line):
@@ -143,7 +151,8 @@ def test_each_membership_follows_its_score(dendra, model, data, tmp_path):
         assert soft["score:setosa"] == f"{1 + int(row['score:setosa']) / unit:.6g}"
 
 
-def test_predict_explains_each_row(dendra, model, table):
+def test_predict_explains_each_row(dendra, trained, table):
+    model = trained("iris", "--pairs", 64)
     rows = read_csv(dendra("predict", model, table, "--explain").stdout)
     assert len(rows) == 45
     assert all(re.search("sepal|petal", row["explanation"]) for row in rows if row["class"])
@@ -225,6 +234,32 @@ def test_a_full_disk_leaves_the_old_model(dendra, table, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
+def test_a_model_written_to_standard_output_is_appended(start, table, tmp_path):
+    log = tmp_path / "log"
+    log.write_text("earlier\n")
+    with log.open("a") as output:
+        assert start("train", table, "-o", "/dev/stdout", *QUICK, stdout=output).wait() == 0
+    earlier, written = log.read_text().split("\n", 1)
+    assert earlier == "earlier"
+    assert json.loads(written)["method"] == "vote"
+
+
+def test_a_failed_run_leaves_the_old_waveform(dendra, model, table, tmp_path):
+    old = tmp_path / "old.vcd"
+    old.write_text("old")
+    text = table.read_text() + "1,2\n"
+    dendra("predict", model, "-", "-d", "sim", "--waveform", old, input=text, status=1)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_rows_from_dead_sensors_are_rejected_as_they_come(start, model, table):
+    names = table.read_text().splitlines(keepends=True)[0]
+    process = start("predict", model, "-")
+    assert ask(process, names + ",,,,\n") == "class,nearest,score\n"
+    assert process.stdout.readline().startswith(",")
+    assert ask(process, ",,,,\n").startswith(",")
+
+
 @pytest.mark.parametrize("header", [True, False])
 def test_rows_from_a_slow_pipe_are_answered_as_they_come(dendra, start, model, table, header):
     names, *rows = table.read_text().splitlines(keepends=True)
@@ -250,6 +285,14 @@ def test_ctrl_c_ends_a_wait_for_input(start, model, table):
     process = start("predict", model, "-")
     ask(process, table.read_text())
     process.send_signal(signal.SIGINT)
+    assert process.wait(timeout=20) == -signal.SIGINT
+
+
+def test_the_first_signal_decides_how_the_program_ends(start, model, table):
+    process = start("predict", model, "-")
+    ask(process, table.read_text())
+    for number in (signal.SIGSTOP, signal.SIGINT, signal.SIGPIPE, signal.SIGCONT):
+        process.send_signal(number)
     assert process.wait(timeout=20) == -signal.SIGINT
 
 

@@ -1,6 +1,7 @@
 """Tables as people have them give the clean file's answers, or a message that names the cause."""
 
 import csv
+import gzip
 import io
 import json
 import random
@@ -56,7 +57,6 @@ FORMS = {
     "spaces": lambda rows: write(each_cell(rows, lambda cell: f"  {cell} ")),
     "tabs after commas": lambda rows: write(rows).replace(",", ",\t"),
     "blank lines": lambda rows: "\n \n" + write(rows, lineterminator="\n\n"),
-    "rows of separators": lambda rows: write(rows) + ",,,,\n,,,,\n",
     "trailing separators": lambda rows: write([*row, ""] for row in rows),
     "trailing separators in the data": lambda rows: write([rows[0], *([*r, ""] for r in rows[1:])]),
     "title": lambda rows: "Irises\n" + write(rows),
@@ -69,6 +69,29 @@ FORMS = {
     "upper case": lambda rows: write([[name.upper() for name in rows[0]], *rows[1:]]),
     "dotted names": lambda rows: write([[name.replace("_", ".") for name in rows[0]], *rows[1:]]),
     "NumPy's header": lambda rows: "# " + write(rows),
+    "NumPy's header with spaces": lambda rows: "# " + write(rows, " "),
+    "comments": lambda rows: (
+        '# rig 2, 20 Hz, 5" pipe, cm, v3\n'
+        + write(rows[:9])
+        + "# a, b, c, d, e\n#pause\n"
+        + write(rows[9:])
+    ),
+    "comment as wide as the table": lambda rows: "#rig 2,20 Hz,in cm,v3,x\n" + write(rows),
+    "comment and no header": lambda rows: "# measured in May\n" + write(rows[1:]),
+    "two files joined": lambda rows: "".join(
+        "\ufeffIrises\n" + write([rows[0], *part]) for part in (rows[1:50], rows[50:])
+    ),
+    "one doubled tab": lambda rows: write(
+        [*rows[:-1], ["\t".join(rows[-1]).replace("\t", "\t\t", 1)]], "\t"
+    ).replace('"', ""),
+    "doubled tabs": lambda rows: (
+        write(rows[:1], "\t") + write(rows[1:], "\t").replace("\t", "\t\t")
+    ),
+    "comments left off the rows": lambda rows: (
+        "Logger\t\nChannels\t4\t\t\t\t\t\n"
+        + write([[*rows[0], "Comment"], [*rows[1], "start"], *rows[2:]], "\t")
+    ),
+    "R's write.table without quotes": lambda rows: as_r_writes(rows, "\t", []).replace('"', ""),
     "exponents": lambda rows: write(
         each_cell(rows, lambda cell: f"{float(cell):.18e}" if cell[0].isdigit() else cell)
     ),
@@ -97,20 +120,6 @@ def model(trained):
 @pytest.fixture(scope="module")
 def clean(dendra, model, iris):
     return dendra("predict", model, "-", "--scores", input=write(iris)).stdout
-
-
-@pytest.fixture
-def train(dendra, tmp_path):
-    """Trains on some text; the result also has the model's path and, if it exists, its info."""
-
-    def run(text, *options, status=0):
-        path = tmp_path / "model.json"
-        result = dendra("train", "-", "-o", path, *QUICK, *options, input=text, status=status)
-        result.model = path
-        result.info = None if status else json.loads(dendra("info", path, "--json").stdout)
-        return result
-
-    return run
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -149,6 +158,16 @@ def test_numbered_columns_from_pandas_are_a_header(train, iris, index):
     assert train(table.to_csv(index=index)).info["feature_names"] == ["0", "1", "2", "3"]
 
 
+@pytest.mark.parametrize("features", [2, 3])
+def test_pandas_numbers_above_decimals_are_a_header(dendra, train, iris, features):
+    table = frame(iris).set_axis(range(5), axis=1)
+    labels = pd.Series(table[4].factorize()[0])
+    text = pd.concat([table[list(range(features))], labels], axis=1).to_csv(index=False)
+    result = train(text)
+    assert result.info["feature_names"] == ["0", "1", "2"][:features]
+    assert json.loads(dendra("eval", result.model, "-", "--json", input=text).stdout)["rows"] == 105
+
+
 def test_wavelengths_are_a_header(train, iris):
     info = train(write([["400", "410", "420", "430", "label"], *iris[1:]])).info
     assert info["feature_names"] == ["400", "410", "420", "430"]
@@ -166,11 +185,6 @@ def test_a_table_of_words_alone(dendra, train, header):
 def test_ignore_drops_columns(train, iris, ignore):
     info = train(write(iris), "--ignore", *ignore).info
     assert info["feature_names"] == ["sepal_length", "petal_width"]
-
-
-def test_a_column_that_counts_is_kept_when_nothing_else_varies(train):
-    text = "x,k,class\n" + "".join(f"{i},5,{i // 20}\n" for i in range(40))
-    assert train(text).info["feature_names"] == ["x", "k"]
 
 
 @pytest.mark.parametrize(
@@ -211,19 +225,58 @@ def test_gaps_are_counted_and_rows_without_a_label_skipped(dendra, train, iris):
 
 
 @pytest.mark.parametrize("run", [1, 30000])
-def test_bare_separators_above_a_row_keep_their_place(dendra, model, iris, tmp_path, run):
-    """pandas writes a row of gaps like this, and Excel leaves such rows below a table."""
+def test_bare_separators_are_a_row_of_gaps(dendra, train, model, iris, tmp_path, run):
     table = tmp_path / "gaps.csv"
     results = []
-    for gap, padding in [("NA", 0), ("", run)]:
+    for gap in ("NA", ""):
         gaps = [[gap] * 5] * run
-        table.write_text(write([iris[0], *gaps, iris[1], *gaps, iris[2], *[[""] * 5] * padding]))
+        table.write_text(write([iris[0], *gaps, iris[1], *gaps, iris[2], *gaps]))
         results.append(dendra("predict", model, table, "--threads", 5))
         report = json.loads(dendra("eval", model, table, "--json", "--threads", 5).stdout)
-        assert (report["rows"], report["unlabelled"]) == (2, 2 * run)
-        assert f"missing values: {8 * run}\n" in results[-1].stderr
+        assert (report["rows"], report["unlabelled"]) == (2, 3 * run)
+        assert f"missing values: {12 * run}\n" in results[-1].stderr
     assert results[0].stdout.splitlines() == results[1].stdout.splitlines()
-    assert f"only separators: {run}\n" in results[1].stderr
+    assert "rows 105," in train(write([*iris, *gaps])).stderr
+
+
+def test_a_blank_line_is_a_gap_in_a_table_of_one_column(dendra, train):
+    learnt = train("level,class\n" + "1.5,low\n1.7,low\n8.5,high\n8.9,high\n" * 9).model
+    answers = dendra("predict", learnt, "-", input="level\n1.5\n\n8.5\n").stdout.splitlines()
+    assert [line.split(",")[0] != "" for line in answers[1:]] == [True, False, True]
+
+
+def test_a_line_break_in_quotes_is_kept_whole(train):
+    text = "x,class\r\n" + '1,"fan\r\noff"\r\n5,on\r\n' * 3
+    assert train(text).info["class_names"] == ["fan\r\noff", "on"]
+
+
+def test_gzip_is_read_and_damage_to_it_is_refused(dendra, model, iris, clean, tmp_path):
+    table = tmp_path / "table.csv.gz"
+    table.write_bytes(gzip.compress(write(iris).encode()))
+    assert dendra("predict", model, table, "--scores").stdout == clean
+    assert "rows 105," in dendra("train", table, "-o", tmp_path / "m.json", *QUICK).stderr
+    table.write_bytes(table.read_bytes()[:-100])
+    assert "cut short" in dendra("train", table, "-o", tmp_path / "m.json", status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (b"% pumps\n\n@RELATION pumps\n@attribute a numeric\n@data\n1\n", "ARFF"),
+        (b"PK\x03\x04\x14\x00", ".xlsx"),
+        (b"\x93NUMPY\x01\x00", ".npy"),
+        (b'[{"a": 1, "class": "x"},\n{"a": 2, "class": "y"}]', "JSON"),
+    ],
+)
+def test_other_formats_are_named(dendra, model, tmp_path, content, name):
+    (tmp_path / "table").write_bytes(content)
+    assert name in dendra("predict", model, tmp_path / "table", status=1).stderr
+
+
+def test_a_late_bad_row_has_its_line_on_any_thread(dendra, model, iris, tmp_path):
+    table = tmp_path / "long.csv"
+    table.write_text(write([iris[0], *iris[1:] * 200, [1, "tall", 3, 4, "x"], *iris[1:] * 20]))
+    assert "line 21002: 'tall'" in dendra("predict", model, table, "--threads", 3, status=1).stderr
 
 
 def test_a_number_among_words_is_a_word(dendra, train):
@@ -281,6 +334,8 @@ def test_a_bad_row_gets_one_line(dendra, train, model, iris, clean, row):
         ("a,b,class\n1,oops,x\n3,5,y\n4,6,y\n", "line 2: 'oops'"),
         ('a,class\n"1,234",x\n"5,678",y\n', "line 2: '1,234' in column 'a' is ambiguous"),
         ("a,b\n" + "".join(f"{i % 7},{i}.5\n" for i in range(30)), "measurements, not classes"),
+        ("a,b\n" + "".join(f"{i % 7},{i * i % 97}\n" for i in range(60)), "measurements, not"),
+        ("a,b,class\n4.500,2,x\n300,5,y\n".replace(",", ";"), "'4.500' in column 'a' is ambiguous"),
         ("a,b\n" + "".join(f"1,c{i}\n" for i in range(5000)), "limit of 4096"),
         (("1," * 40000 + "x\n") * 2, "limit of 32768"),
     ],

@@ -82,6 +82,8 @@ static const char *const tables[] = {
     "x,colour,y,class\n1.5,red,2,a\n2.5,blue,NA,b\n3,red,4,a\n-1e3,\"dark, blue\",7,b\n",
     "Title;;\r\n\r\n;y;x;colour;class\r\n0;1,5;2;red;a\r\n1;2,5;1.000;blue;b\r\n2;3;4;red;\r\n",
     "\"x\" \"colour\" \"y\" \"class\"\n\"1\" 1 \"red\" 2 \"a\"\n\"2\" 3 \"blue\" 4 \"b\"\n",
+    "# x colour y class\n0.1 red 2 NA\n# pause\n0.2 blue 4 EU\n0.3 red 6 EU\n0.4 red 1.500 NA\n",
+    "t,x,colour,y,class,comment\n1,2,red,2,a\n2,4,red,1,a,hm\n3,1,blue,7,b\n4,1,blue,9,b\n",
     "1\tred\t2\ta\n3\tblue\t4\tb\n5\tred\t6\ta"};
 
 static dendra_model *train_small(const char *method) {

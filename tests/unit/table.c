@@ -1,9 +1,12 @@
 #include <criterion/criterion.h>
 #include <math.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "support/random_model.h"
 #include "table/cell.h"
+#include "table/census.h"
+#include "table/spelling.h"
 #include "table/table.h"
 
 Test(table, a_plain_number_is_the_double_that_strtod_gives) {
@@ -101,4 +104,98 @@ Test(table, wrapping_checks_labels_names_and_categories) {
   cr_expect_eq(dendra_table_set_categories(table, 0, two, 2, NULL), DENDRA_OK);
   cr_expect_eq(dendra_table_set_categories(table, 1, two, 2, NULL), DENDRA_EINVAL);
   dendra_table_free(table);
+}
+
+Test(table, a_word_has_one_key_however_it_is_spelt) {
+  static const char *const cases[][2] = {{" \u00a0on\t", "on"},
+                                         {"e\u0301", "\u00e9"},
+                                         {"TRUE", "True"},
+                                         {"2.0", "2"},
+                                         {" -2,0", "-2"},
+                                         {"-0.00", "0"},
+                                         {"+2", "2"},
+                                         {"2.50000e+00", "2.5"},
+                                         {"2.10", "2.10"},
+                                         {"02", "02"},
+                                         {"1E3", "1E3"},
+                                         {"1,000", "1,000"},
+                                         {"2.0.1", "2.0.1"},
+                                         {"9007199254740993.0", "9007199254740993"},
+                                         {"  ", ""}};
+  word_buffer buffer = {0};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+    cr_expect_str_eq(spelling_key(cases[i][0], &buffer), cases[i][1]);
+  free(buffer.text);
+}
+
+static column_kind judge(size_t numbers, size_t distinct, double step, const char *word,
+                         size_t rows) {
+  census c = {0};
+  for (size_t i = 0; i < numbers; i++) census_add_number(&c, (double)(i % distinct) * step, 1);
+  census_add_text(&c, word, rows);
+  return census_judge(&c);
+}
+
+Test(table, a_word_among_numbers_is_meant_only_in_a_short_list_of_choices) {
+  cr_expect_eq(judge(90, 3, 1, "NA", 30), COLUMN_NUMBERS);
+  cr_expect_eq(judge(90, 3, 1, "more", 30), COLUMN_WORDS);
+  cr_expect_eq(judge(900, 3, 1, "more", 3), COLUMN_STRAY_WORD);
+  cr_expect_eq(judge(90, 60, 1, "ERR", 30), COLUMN_STRAY_WORD);
+  cr_expect_eq(judge(90, 3, 0.5, "ERR", 200), COLUMN_STRAY_WORD);
+}
+
+Test(table, rows_of_no_weight_leave_with_their_class_and_end_their_group) {
+  static const float values[] = {10, 11, 12, 13};
+  dendra_rows rows = {values, DENDRA_FLOATS, 4, 1, 0, 0};
+  dendra_table *table;
+  REQUIRE_OK(dendra_table_wrap(&rows, NULL, (uint32_t[]){1, 0, 2, 1},
+                               (const char *[]){"a", "b", "c"}, 3, &table, &err));
+  table->groups = calloc(4, sizeof *table->groups);
+  cr_expect_eq(dendra_table_set_weights(table, (double[]){1, -1, 1, 1}, NULL), DENDRA_EINVAL);
+  cr_expect_eq(dendra_table_set_weights(table, (double[]){0, 0, 0, 0}, NULL), DENDRA_EINVAL);
+  REQUIRE_OK(dendra_table_set_weights(table, (double[]){2, 0, 3, 4}, &err));
+  cr_assert_eq(table->rows.count, 3);
+  cr_expect_arr_eq(table->rows.data, ((double[]){10, 12, 13}), 3 * sizeof(double));
+  cr_expect_arr_eq(table->weights, ((double[]){2, 3, 4}), 3 * sizeof(double));
+  cr_expect_arr_eq(table->labels, ((uint32_t[]){0, 1, 0}), 3 * sizeof(uint32_t));
+  cr_expect_arr_eq(table->groups, ((uint32_t[]){0, 1, 1}), 3 * sizeof(uint32_t));
+  cr_expect_eq(table->class_count, 2);
+  cr_expect_str_eq(table->class_names[0], "b");
+  dendra_table_free(table);
+}
+
+static dendra_status read_text(const char *text, dendra_table_options options, dendra_table **table,
+                               dendra_error *why) {
+  int ends[2];
+  char path[32];
+  cr_assert_eq(pipe(ends), 0);
+  cr_assert_eq(write(ends[1], text, strlen(text)), (ssize_t)strlen(text));
+  close(ends[1]);
+  snprintf(path, sizeof path, "/dev/fd/%d", ends[0]);
+  dendra_status status = dendra_table_read(path, &options, table, why);
+  close(ends[0]);
+  return status;
+}
+
+Test(table, a_file_gives_targets_weights_and_recordings) {
+  dendra_table_options options = {.target = "y", .weight = "w"};
+  dendra_table *table;
+  REQUIRE_OK(read_text("recording;y;x;w\na;1,5;7;2\na;;8;1\na;3;9;0,5\nb;4;5;1\nb;6;4;1\n", options,
+                       &table, &err));
+  cr_assert(table->rows.count == 4 && table->rows.columns == 1 && !table->labels);
+  cr_expect_arr_eq(table->rows.data, ((double[]){7, 9, 5, 4}), 4 * sizeof(double));
+  cr_expect_arr_eq(table->targets, ((double[]){1.5, 3, 4, 6}), 4 * sizeof(double));
+  cr_expect_arr_eq(table->weights, ((double[]){2, 0.5, 1, 1}), 4 * sizeof(double));
+  cr_expect_arr_eq(table->groups, ((uint32_t[]){0, 1, 2, 2}), 4 * sizeof(uint32_t));
+  cr_expect_str_eq(table->origin.places, "rlf-");
+  cr_expect_eq(table->origin.decimal_mark, ',');
+  dendra_table_free(table);
+
+  static const char *const bad[] = {"y,x,w\n1,2,3\ninf,2,3\n", "y,x,w\n1,2,3\nhigh,2,3\n",
+                                    "y,x,w\n1,2,3\n1,2,-3\n", "y,x,w\n1,2,3\n1,2,\n"};
+  for (size_t i = 0; i < sizeof bad / sizeof *bad; i++) {
+    dendra_error why;
+    cr_expect_eq(read_text(bad[i], options, &table, &why), DENDRA_EFORMAT);
+    cr_expect(strstr(why.message, "line 3"), "%s", why.message);
+  }
 }

@@ -55,8 +55,7 @@ static dendra_status sample_batch(sampler *self, const dendra_batch *batch, dend
                    .target = batch->targets ? batch->targets[row] : NAN};
     if (view->is_report) added.answer = self->answers[row];
     if (view->is_report && label)
-      TRY(tally_add(&view->points.counts, MIN(added.class_index, view->info.classes), added.answer,
-                    err));
+      tally_add(&view->points.counts, MIN(added.class_index, view->info.classes), added.answer);
     sample_row(self, &rows, row, added);
   }
   return DENDRA_OK;

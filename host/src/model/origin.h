@@ -3,9 +3,14 @@
 
 #include "dendra.h"
 
+// What a column of the training file was to the model.
+enum { PLACE_FEATURE = 'f', PLACE_LABEL = 'l', PLACE_RECORDING = 'r', PLACE_UNUSED = '-' };
+
 // All zero for a model that was not trained on a file.
 typedef struct {
   char decimal_mark; // 0 when no cell showed one
+  char *places;      // a letter for each column, such as "-fffl"
+  char *recording;   // the column that separated recordings, or NULL
 } table_origin;
 
 // Release *copy even after a failure.

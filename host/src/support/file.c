@@ -12,43 +12,66 @@
 #include "support/error.h"
 #include "support/grow.h"
 
-// Each of these returns 0 or an errno value.
-static int write_and_close(FILE *file, const void *bytes, size_t size, bool durable) {
+static dendra_status fail_writing(const char *path, int cause, dendra_error *err) {
+  return fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause));
+}
+
+// Such a name stands for a file that the shell has opened, perhaps to append to.
+static bool names_a_descriptor(const char *path) {
+  static const char *const prefixes[] = {"/dev/std", "/dev/fd/", "/proc/self/fd/", NULL};
+  for (const char *const *prefix = prefixes; *prefix; prefix++)
+    if (!strncmp(path, *prefix, strlen(*prefix))) return true;
+  return false;
+}
+
+// Returns 0 or an errno value.
+static int create_draft(file_draft *draft, const struct stat *old) {
+  if (old && access(draft->target, W_OK) != 0) return errno;
+  const char *slash = strrchr(draft->target, '/');
+  int folder_length = slash ? (int)(slash - draft->target) + 1 : 0;
+  snprintf(draft->path, sizeof draft->path, "%.*s.dendra-%08x", folder_length, draft->target, arc4random());
+  int descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+  if (descriptor < 0) return errno;
+  if (old) fchmod(descriptor, old->st_mode & ACCESSPERMS);
+  close(descriptor);
+  return 0;
+}
+
+dendra_status file_draft_begin(const char *path, file_draft *draft, dendra_error *err) {
+  struct stat old;
+  if (strlen(path) >= sizeof draft->target) return fail_writing(path, ENAMETOOLONG, err);
+  bool exists = stat(path, &old) == 0;
+  draft->in_place = exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path));
+  snprintf(draft->path, sizeof draft->path, "%s", path);
+  snprintf(draft->target, sizeof draft->target, "%s", path);
+  if (draft->in_place) return DENDRA_OK;
+  // A symbolic link must survive.
+  int cause = exists && !realpath(path, draft->target) ? errno : create_draft(draft, exists ? &old : NULL);
+  return cause ? fail_writing(path, cause, err) : DENDRA_OK;
+}
+
+dendra_status file_draft_end(const file_draft *draft, dendra_status status, dendra_error *err) {
+  if (draft->in_place) return status;
+  if (status == DENDRA_OK && rename(draft->path, draft->target) != 0) status = fail_writing(draft->target, errno, err);
+  if (status != DENDRA_OK) unlink(draft->path);
+  return status;
+}
+
+// Returns 0 or an errno value.
+static int write_draft(const file_draft *draft, const void *bytes, size_t size) {
+  FILE *file = fopen(draft->path, "ae");
+  if (!file) return errno;
   bool written = fwrite(bytes, 1, size, file) == size && fflush(file) == 0 &&
-                 (!durable || fsync(fileno(file)) == 0);
+                 (draft->in_place || fsync(fileno(file)) == 0);
   int cause = written ? 0 : errno;
   return fclose(file) != 0 && written ? errno : cause;
 }
 
-static int write_in_place(const char *path, const void *bytes, size_t size) {
-  FILE *file = fopen(path, "we");
-  return file ? write_and_close(file, bytes, size, false) : errno;
-}
-
-static int write_and_rename(const char *path, const struct stat *old, const void *bytes,
-                            size_t size) {
-  if (old && access(path, W_OK) != 0) return errno;
-  const char *slash = strrchr(path, '/');
-  int folder_length = slash ? (int)(slash - path) + 1 : 0;
-  char temporary[PATH_MAX + 32];
-  snprintf(temporary, sizeof temporary, "%.*s.dendra-%08x", folder_length, path, arc4random());
-  FILE *file = fopen(temporary, "wxe");
-  if (!file) return errno;
-  if (old) fchmod(fileno(file), old->st_mode & ACCESSPERMS);
-  int cause = write_and_close(file, bytes, size, true);
-  if (!cause && rename(temporary, path) != 0) cause = errno;
-  if (cause) unlink(temporary);
-  return cause;
-}
-
 dendra_status file_replace(const char *path, const void *bytes, size_t size, dendra_error *err) {
-  struct stat old;
-  char target[PATH_MAX]; // of a symbolic link, which must survive
-  int cause;
-  if (stat(path, &old) != 0) cause = write_and_rename(path, NULL, bytes, size);
-  else if (!S_ISREG(old.st_mode)) cause = write_in_place(path, bytes, size);
-  else cause = realpath(path, target) ? write_and_rename(target, &old, bytes, size) : errno;
-  return cause ? fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause)) : DENDRA_OK;
+  file_draft draft;
+  TRY(file_draft_begin(path, &draft, err));
+  int cause = write_draft(&draft, bytes, size);
+  return file_draft_end(&draft, cause ? fail_writing(path, cause, err) : DENDRA_OK, err);
 }
 
 // A regular file is read in one piece; a pipe's size is not known beforehand.

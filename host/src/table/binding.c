@@ -2,148 +2,156 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/param.h>
 
+#include "model/model.h"
 #include "support/error.h"
-#include "table/table.h"
+
+enum { TARGET_SPREAD = 30 };
+
+// ---- What the model needs ----
 
 const char *binding_class(const binding *b, const char *label) {
-  size_t index = words_find(&b->classes, label);
-  if (index != WORD_ABSENT) return b->classes.words[index];
-  const char *truth = cell_truth(label);
-  for (size_t i = 0; truth && i < b->classes.count; i++)
-    if (cell_truth(b->classes.words[i]) == truth) return b->classes.words[i];
-  double value, class_value;
-  if (cell_read(label, MARK_POINT, &value) != CELL_NUMBER) return NULL;
-  for (size_t i = 0; i < b->classes.count; i++) {
-    cell_read(b->classes.words[i], MARK_POINT, &class_value);
-    if (class_value == value) return b->classes.words[i];
-  }
-  return NULL;
+  size_t index = words_find(&b->spellings, label);
+  if (index != WORD_ABSENT) return b->spelt_classes[index];
+  word_buffer buffer = {0};
+  index = words_find(&b->spellings, spelling_key(label, &buffer));
+  free(buffer.text);
+  return index == WORD_ABSENT ? NULL : b->spelt_classes[index];
 }
 
-static dendra_status list_names(binding *b, dendra_error *err) {
+// The model's own spellings come first, in case two of them have one key.
+static dendra_status list_classes(binding *b, size_t classes, dendra_error *err) {
+  b->spelt_classes = calloc(2 * classes, sizeof *b->spelt_classes);
+  if (!b->spelt_classes) return fail_memory(err);
+  word_buffer buffer = {0};
+  dendra_status status = DENDRA_OK;
+  for (size_t i = 0, index; i < 2 * classes && status == DENDRA_OK; i++) {
+    const char *name = dendra_model_class_name(b->model, i % classes);
+    status = words_add(&b->spellings, i < classes ? name : spelling_key(name, &buffer), &index, err);
+    if (status == DENDRA_OK && !b->spelt_classes[index]) b->spelt_classes[index] = name;
+  }
+  free(buffer.text);
+  return status;
+}
+
+static dendra_status list_needs(binding *b, dendra_error *err) {
   dendra_model_info info = dendra_model_get_info(b->model);
-  b->feature_count = info.features;
   b->names = calloc(info.features + 1, sizeof *b->names);
-  b->columns = calloc(info.features + 1, sizeof *b->columns);
-  b->holds_words = calloc(info.features, sizeof *b->holds_words);
-  if (!b->names || !b->columns || !b->holds_words) return fail_memory(err);
+  b->features = calloc(info.features, sizeof *b->features);
+  if (!b->names || !b->features) return fail_memory(err);
+  b->feature_count = info.features;
   for (size_t i = 0; i < info.features; i++) {
     b->names[i] = dendra_model_feature_name(b->model, i);
-    b->holds_words[i] = dendra_model_category_name(b->model, i, 0);
+    b->features[i].span = dendra_model_feature_span(b->model, i);
+    const char *word;
+    for (size_t n = 0, index; (word = dendra_model_category_name(b->model, i, n)); n++)
+      TRY(words_add(&b->features[i].words, word, &index, err));
   }
-  b->names[info.features] = info.label ? info.label : "class";
-  for (size_t i = 0, index; i < info.classes; i++)
-    TRY(words_add(&b->classes, dendra_model_class_name(b->model, i), &index, err));
-  return DENDRA_OK;
+  b->has_classes = info.output == DENDRA_OUTPUT_CLASS;
+  b->names[info.features] = info.label ? info.label : b->has_classes ? "class" : "target";
+  double middle = b->model->estimate_offset; // a target read with the wrong mark is 1,000 times off
+  b->target_span = (dendra_span){MIN(middle / TARGET_SPREAD, middle * TARGET_SPREAD), MAX(middle / TARGET_SPREAD, middle * TARGET_SPREAD)};
+  return b->has_classes ? list_classes(b, info.classes, err) : DENDRA_OK;
 }
 
-// What the first rows hold in one column.
-typedef struct {
-  size_t classes, other_numbers, other_words;
-} census;
+// ---- Features ----
 
-static census take_census(const binding *b, size_t column) {
-  const sample *s = &b->shape.first_rows;
-  census seen = {0};
-  for (size_t i = b->shape.first_data; i < s->count; i++) {
-    const char *cell = column < s->rows[i].count ? s->rows[i].cells[column] : "";
-    if (cell_is_missing(cell)) continue;
-    if (binding_class(b, cell)) seen.classes++;
-    else if (cell_is_number(cell)) seen.other_numbers++;
-    else seen.other_words++;
-  }
-  return seen;
-}
-
-static bool may_be_label(const binding *b, size_t column) {
-  census seen = take_census(b, column);
-  return seen.classes > seen.other_numbers || !seen.other_numbers;
-}
-
-// A model that was trained without a header knows its features only by position.
-static bool has_default_names(const binding *b) {
-  for (size_t i = 0; i < b->feature_count; i++)
-    if (!table_is_default_name(b->names[i])) return false;
-  return true;
-}
-
-// The features stand in the model's order, perhaps with the label after or before them.
-static dendra_status bind_by_position(binding *b, dendra_error *err) {
-  size_t features = b->feature_count, first = b->shape.has_index, label = WORD_ABSENT;
-  size_t filled = b->shape.filled_width - first, width = b->shape.width - first;
-  bool spare = filled == features + 1;
-  if (spare && may_be_label(b, first + features)) label = first + features;
-  else if (spare && may_be_label(b, first)) label = first++;
-  else if (filled > features || width < features)
-    return fail(err, DENDRA_EFORMAT,
-                "line %zu: no header names the columns, and it is not clear which of the %zu are "
-                "the model's %zu features ('%.60s' is the first)",
-                b->shape.top_line, filled, features, b->names[0]);
-  for (size_t i = 0; i < features; i++) b->columns[i] = first + i;
-  b->columns[features] = label;
-  // A cell further right would put these positions in doubt.
-  b->shape.width = b->shape.has_index + features + spare;
-  return DENDRA_OK;
-}
-
-static dendra_status bind_features(binding *b, const source *input, dendra_error *err) {
+static dendra_status bind_by_names(binding *b, dendra_error *err) {
   name_list columns = layout_names(&b->shape);
-  size_t features = b->feature_count, unmatched = 0;
+  size_t features = b->feature_count, *found = calloc(features + 1, sizeof *found);
+  if (!found) return fail_memory(err);
   // The label is matched too, so that no feature takes its column by a loose match.
   bool label_is_apart = true;
   for (size_t i = 0; i < features; i++)
     label_is_apart &= strcmp(b->names[i], b->names[features]) != 0;
-  b->columns[features] = WORD_ABSENT;
-  TRY(names_match(columns, (name_list){b->names, features + label_is_apart}, b->columns, err));
-  if (b->shape.has_index && b->columns[0] == 0) b->columns[0] = WORD_ABSENT;
-  while (unmatched < features && b->columns[unmatched] < columns.count) unmatched++;
-  if (unmatched == features) return DENDRA_OK;
-  if (b->shape.has_header && !has_default_names(b))
-    return names_refuse(columns, b->names[unmatched], b->columns[unmatched], err);
-  TRY(bind_by_position(b, err));
-  source_note(input, "%s, so the features are taken in order",
-              b->shape.has_header ? "the model has no column names" : "no header");
+  found[features] = WORD_ABSENT;
+  dendra_status status = names_match(columns, (name_list){b->names, features + label_is_apart}, found, err);
+  if (b->shape.has_index && found[0] == 0 && binding_lacks_names(b)) found[0] = WORD_ABSENT;
+  for (size_t i = 0; i < features && status == DENDRA_OK; i++) {
+    b->features[i].column = found[i];
+    if (found[i] >= columns.count) status = names_refuse(columns, b->names[i], found[i], err);
+  }
+  b->label = found[features];
+  free(found);
+  return status;
+}
+
+static dendra_status bind_features(binding *b, source *input, dendra_error *err) {
+  layout *shape = &b->shape;
+  if (shape->top.exists) {
+    dendra_status status = bind_by_names(b, err);
+    if (status != DENDRA_EFORMAT) return status;
+    bool doubts;
+    TRY(binding_doubts_header(b, &doubts, err));
+    if (doubts) TRY(layout_drop_header(shape, input, err));
+    else if (!binding_lacks_names(b)) return status;
+  }
+  TRY(binding_by_places(b, err));
+  if (shape->top.exists)
+    source_note(input, "line %zu is a header, but the model has no column names, so the features are taken in order", shape->top_line);
+  else source_note(input, "no header, so the features are taken in order, from column %zu", b->features->column + 1);
   return DENDRA_OK;
 }
 
-static bool is_feature(const binding *b, size_t column) {
+// ---- The label and the recording ----
+
+// Under another name, the last column is the label if it holds the model's classes.
+static bool last_column_has_classes(const binding *b) {
+  const sample *s = &b->shape.first_rows;
+  size_t last = b->shape.width - 1;
   for (size_t i = 0; i < b->feature_count; i++)
-    if (b->columns[i] == column) return true;
+    if (b->features[i].column == last) return false;
+  for (size_t row = b->shape.first_data; row < s->count; row++)
+    if (binding_class(b, sample_cell(s, row, last))) return true;
   return false;
 }
 
-// Under another name, the last column is the label if it holds the model's classes.
-static dendra_status bind_label(binding *b, const dendra_table_options *options,
+static dendra_status bind_label(binding *b, const source *input, const dendra_table_options *options,
                                 dendra_error *err) {
   name_list columns = layout_names(&b->shape);
-  size_t *label = &b->columns[b->feature_count], last = columns.count - 1;
-  if (options->label) return names_find(columns, options->label, label, err);
-  if (*label == WORD_ABSENT && !is_feature(b, last) && take_census(b, last).classes) *label = last;
-  if (*label < columns.count || (*label == WORD_ABSENT && options->labels_optional))
-    return DENDRA_OK;
-  return names_refuse(columns, b->names[b->feature_count], *label, err);
+  const char *given = options->target ? options->target : options->label;
+  b->wants_labels = true;
+  if (given) return names_find(columns, given, &b->label, err);
+  if (b->label == WORD_ABSENT && last_column_has_classes(b)) b->label = columns.count - 1;
+  if (b->label < columns.count) return DENDRA_OK;
+  if (b->label == WORD_ABSENT) {
+    b->file_class = binding_class(b, names_file_class(input->name).text);
+    if (b->file_class) source_note(input, "no label column, so every row is '%.60s'", b->file_class);
+    b->wants_labels = b->file_class;
+    if (b->file_class || options->labels_optional) return DENDRA_OK;
+  }
+  return names_refuse(columns, b->names[b->feature_count], b->label, err);
+}
+
+static dendra_status bind_recording(binding *b, const dendra_table_options *options, dendra_error *err) {
+  name_list columns = layout_names(&b->shape);
+  if (options->recording) return names_find(columns, options->recording, &b->recording, err);
+  const char *name = b->model->origin.recording;
+  if (!name && options->samples) name = "recording";
+  if (!name) return DENDRA_OK;
+  if (b->shape.top.exists || b->recording == WORD_ABSENT)
+    TRY(names_match(columns, (name_list){&name, 1}, &b->recording, err));
+  return b->recording == NAME_REPEATED ? names_refuse(columns, name, b->recording, err) : DENDRA_OK;
 }
 
 dendra_status binding_settle(binding *b, source *input, const dendra_model *model,
                              const dendra_table_options *options, dendra_error *err) {
   b->model = model;
-  TRY(list_names(b, err));
+  b->label = b->recording = WORD_ABSENT;
+  TRY(list_needs(b, err));
   TRY(layout_settle(&b->shape, input, (name_list){b->names, b->feature_count}, true, err));
   TRY(bind_features(b, input, err));
-  size_t *label = &b->columns[b->feature_count];
-  if (options->want_labels) TRY(bind_label(b, options, err));
-  else *label = WORD_ABSENT;
-  for (size_t i = 0; i < b->feature_count; i++)
-    if (!b->holds_words[i] && b->columns[i] != *label)
-      layout_expect_numbers(&b->shape, b->columns[i]);
-  return DENDRA_OK;
+  if (options->want_labels) TRY(bind_label(b, input, options, err));
+  else b->label = WORD_ABSENT;
+  return bind_recording(b, options, err);
 }
 
 void binding_free(binding *b) {
   layout_free(&b->shape);
-  words_free(&b->classes);
+  for (size_t i = 0; i < b->feature_count; i++) words_free(&b->features[i].words);
+  words_free(&b->spellings);
+  free(b->spelt_classes);
+  free(b->features);
   free(b->names);
-  free(b->columns);
-  free(b->holds_words);
 }

@@ -99,7 +99,9 @@ static bool transcribe(transcript *t, char mark) {
 
 static double read_with_mark(const char *ascii, char mark) {
   char plain[NUMBER_BYTES + sizeof hundredths];
-  return transcribe(&(transcript){ascii, plain}, mark) ? text_number(plain) : NAN;
+  double value;
+  if (!transcribe(&(transcript){ascii, plain}, mark)) return NAN;
+  return decimal_read(plain, '.', &value) ? value : text_number(plain);
 }
 
 static bool is_infinity(const char *text) {
@@ -110,12 +112,7 @@ static bool is_infinity(const char *text) {
   return false;
 }
 
-// The cell's value under each decimal mark; NaN where it is no number.
-typedef struct {
-  double point, comma;
-} readings;
-
-static readings read_both_ways(const char *text) {
+readings cell_readings(const char *text) {
   char ascii[NUMBER_BYTES];
   double infinity = *text == '-' ? -INFINITY : INFINITY;
   if (is_infinity(text)) return (readings){infinity, infinity};
@@ -124,18 +121,17 @@ static readings read_both_ways(const char *text) {
 }
 
 char cell_plain_mark(decimal_mark mark) {
-  if (mark == MARK_BOTH) return '\0';
-  return mark == MARK_COMMA ? ',' : '.';
+  if (mark == MARK_POINT) return '.';
+  return mark == MARK_COMMA ? ',' : '\n';
 }
 
 cell_kind cell_read(const char *text, decimal_mark mark, double *value) {
-  char plain_mark = cell_plain_mark(mark);
-  if (plain_mark && decimal_read(text, plain_mark, value)) return CELL_NUMBER;
+  if (decimal_read(text, cell_plain_mark(mark), value)) return CELL_NUMBER;
   *value = NAN;
   if (cell_is_missing(text)) return CELL_MISSING;
-  readings as = read_both_ways(text);
+  readings as = cell_readings(text);
   if (isnan(as.point) && isnan(as.comma)) return CELL_WORD;
-  bool two_meanings = islessgreater(as.point, as.comma);
+  bool two_meanings = readings_differ(as);
   if (two_meanings && (mark == MARK_BOTH || (mark == MARK_UNSEEN && strchr(text, ','))))
     return CELL_AMBIGUOUS;
   bool comma_decides = mark == MARK_COMMA || (mark == MARK_EITHER && strchr(text, ','));
@@ -148,16 +144,9 @@ bool cell_is_number(const char *text) {
   return cell_read(text, MARK_POINT, &value) == CELL_NUMBER;
 }
 
-decimal_mark cell_mark(const char *text) {
-  if (!strpbrk(text, ".,")) return MARK_UNSEEN;
-  readings as = read_both_ways(text);
-  if (isnan(as.point) == isnan(as.comma)) return MARK_UNSEEN;
-  return isnan(as.point) ? MARK_COMMA : MARK_POINT;
-}
-
 dendra_status cell_refuse(const char *text, size_t line, const char *column, dendra_error *err) {
-  return fail(err, DENDRA_EFORMAT, "line %zu: '%.60s' in column '%.60s' %s", line, text, column,
-              cell_is_number(text) ? "is ambiguous, as its mark may be decimal or for thousands; "
-                                     "write decimal points and no thousands separators"
-                                   : "is not a number");
+  const char *cause = cell_is_number(text) ? "is not a finite number" : "is not a number";
+  if (readings_differ(cell_readings(text)))
+    cause = "is ambiguous, as its mark may be decimal or for thousands; write decimal points and no thousands separators";
+  return fail(err, DENDRA_EFORMAT, "line %zu: '%.60s' in column '%.60s' %s", line, text, column, cause);
 }

@@ -1,41 +1,19 @@
-// What each column of a training table is: numbers, categories, or nothing to learn from.
-#include <math.h>
+// The columns of a training table that hold nothing to learn, or that new rows will not have.
 #include <stdlib.h>
-#include <string.h>
 
 #include "support/error.h"
 #include "table/sheet.h"
 
 // The fewest rows that make a pattern more than chance.
-enum { ROWS_COUNTED_FROM_ONE = 8, ROWS_COUNTED_FROM_ANYWHERE = 32, ROWS_OF_UNIQUE_NAMES = 8 };
-enum { FEW_CATEGORIES = 20, MANY_CATEGORIES = 256 };
+enum { ROWS_OF_UNIQUE_NAMES = 8, ROWS_OF_A_COPY = 12, COPY_ROWS_A_CLASS = 3 };
 
-void sheet_free_column(sheet_column *column) {
-  free(column->first_word);
-  free(column->first_ambiguous);
-  words_free(&column->categories);
-}
+static const char copy_reason[] = "it is a copy of what is to be predicted";
 
-dendra_status sheet_settle_kinds(sheet *s, dendra_error *err) {
-  for (sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
-    bool placeholder_among_measurements = c->has_fractions && !c->words_differ;
-    c->holds_words = c->words > c->numbers && !placeholder_among_measurements;
-    if (c->holds_words) continue;
-    if (c->first_word) return cell_refuse(c->first_word, c->first_word_line, c->name, err);
-    if (c->first_ambiguous)
-      return cell_refuse(c->first_ambiguous, c->first_ambiguous_line, c->name, err);
-  }
-  return DENDRA_OK;
-}
-
+// ID counts only as a word of its own, and NO is a gas.
 static bool is_named_like_an_id(const char *name) {
-  static const char *const names[] = {"id", "index", "row", "no", "", "unnamed:_0", NULL};
-  static const char *const endings[] = {"_id", " id", ".id", "Id", "ID"};
-  size_t length = strlen(name);
-  for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-    if (length >= strlen(endings[i]) && !strcmp(name + length - strlen(endings[i]), endings[i]))
-      return true;
-  return names_among(name, names);
+  static const char *const names[] = {"index", "row", "no", "no_", "", "unnamed:_0", NULL};
+  if (names_count_parts(name, (const char *[]){"id", NULL}).ends_among) return true;
+  return strcmp(name, "NO") != 0 && names_among(name, names);
 }
 
 static int by_value(const void *a, const void *b) {
@@ -43,97 +21,118 @@ static int by_value(const void *a, const void *b) {
   return (first > second) - (first < second);
 }
 
-static bool are_all_distinct(const sheet *s, size_t column, double *scratch) {
+void sort_numbers(double *numbers, size_t count) {
+  qsort(numbers, count, sizeof *numbers, by_value);
+}
+
+static bool holds_ids(const sheet *s, size_t column, double *scratch) {
+  const sheet_column *c = &s->columns[column];
+  if (c->seen.has_fractions || c->missing || !is_named_like_an_id(c->name)) return false;
   for (size_t row = 0; row < s->row_count; row++) scratch[row] = *sheet_value(s, row, column);
-  qsort(scratch, s->row_count, sizeof *scratch, by_value);
+  sort_numbers(scratch, s->row_count);
   for (size_t row = 1; row < s->row_count; row++)
     if (scratch[row] == scratch[row - 1]) return false;
   return true;
 }
 
-static bool holds_row_numbers(const sheet *s, size_t column, double *scratch) {
+// The share of rows whose word stands alone is about the share of later rows whose word is new.
+static bool holds_tags(const sheet *s, size_t column, double *rows_by_word) {
   const sheet_column *c = &s->columns[column];
-  if (c->holds_words || c->has_fractions || c->missing) return false;
-  bool from_one = c->first_value == 0 || c->first_value == 1;
-  size_t enough = from_one ? ROWS_COUNTED_FROM_ONE : ROWS_COUNTED_FROM_ANYWHERE;
-  if (c->counts_rows && s->row_count >= enough) return true;
-  return is_named_like_an_id(c->name) && are_all_distinct(s, column, scratch);
+  size_t distinct = c->categories.count, cells = s->row_count - c->missing, lone = 0;
+  bool long_enough = cells >= ROWS_OF_UNIQUE_NAMES || is_named_like_an_id(c->name);
+  if (distinct <= CENSUS_FEW) return long_enough && 10 * distinct >= 9 * cells;
+  for (size_t i = 0; i < distinct; i++) rows_by_word[i] = 0;
+  for (size_t row = 0; row < s->row_count; row++)
+    if (!isnan(*sheet_value(s, row, column))) rows_by_word[(size_t)*sheet_value(s, row, column)]++;
+  for (size_t i = 0; i < distinct; i++) lone += rows_by_word[i] == 1;
+  return 3 * lone > cells;
 }
 
-static bool holds_unique_names(const sheet_column *c) {
-  size_t cells = c->words + c->numbers, distinct = c->categories.count;
-  if (distinct > MANY_CATEGORIES) return 2 * distinct > cells;
-  bool long_enough = cells >= ROWS_OF_UNIQUE_NAMES || is_named_like_an_id(c->name);
-  return long_enough && 10 * distinct >= 9 * cells;
+// Each class has one value, and no two have the same.
+static bool copies_label(const sheet *s, size_t column, double *by_class) {
+  size_t classes = s->classes.count;
+  if (classes < 2 || s->row_count < COPY_ROWS_A_CLASS * classes) return false;
+  for (size_t i = 0; i < classes; i++) by_class[i] = NAN;
+  for (size_t row = 0; row < s->row_count; row++) {
+    double value = *sheet_value(s, row, column), *first = &by_class[s->labels[row]];
+    if (isnan(*first)) *first = value;
+    if (value != *first) return false;
+  }
+  sort_numbers(by_class, classes);
+  for (size_t i = 1; i < classes; i++)
+    if (by_class[i] == by_class[i - 1]) return false;
+  return true;
+}
+
+static bool copies_target(const sheet *s, size_t column) {
+  for (size_t row = 0; row < s->row_count; row++)
+    if (*sheet_value(s, row, column) != *sheet_value(s, row, s->target)) return false;
+  return true;
 }
 
 static const char *reason_to_drop(const sheet *s, size_t column, double *scratch) {
-  if (s->columns[column].missing == s->row_count) return "it is empty";
-  if (holds_row_numbers(s, column, scratch)) return "it numbers the rows";
-  return holds_unique_names(&s->columns[column]) ? "its words hardly ever repeat" : NULL;
+  const sheet_column *c = &s->columns[column];
+  size_t cells = s->row_count - c->missing;
+  if (!cells) return "it is empty";
+  if (c->holds_words && 10 * c->moments >= 9 * cells) return "it holds dates or times";
+  if (c->holds_words && holds_tags(s, column, scratch)) return "its words hardly ever repeat";
+  if (!c->holds_words && holds_ids(s, column, scratch)) return "it identifies the rows";
+  if (s->options.samples || s->row_count < ROWS_OF_A_COPY) return NULL;
+  return (s->options.target ? copies_target(s, column) : copies_label(s, column, scratch))
+             ? copy_reason
+             : NULL;
 }
 
+// A gap counts as a value, since a tick box holds nothing else.
 static bool varies(const sheet *s, size_t column) {
-  double first = NAN;
-  for (size_t row = 0; row < s->row_count; row++) {
-    double value = *sheet_value(s, row, column);
-    if (isnan(first)) first = value;
-    if (islessgreater(value, first)) return true;
-  }
+  if (s->columns[column].missing) return s->columns[column].missing < s->row_count;
+  for (size_t row = 1; row < s->row_count; row++)
+    if (*sheet_value(s, row, column) != *sheet_value(s, 0, column)) return true;
   return false;
 }
 
-static void remove_dropped(sheet *s, const source *input) {
-  size_t kept = 0;
-  for (size_t row = 0; row < s->row_count; row++)
-    for (size_t i = 0; i < s->column_count; i++)
-      if (!s->columns[i].dropped) s->values[kept++] = *sheet_value(s, row, i);
-  kept = 0;
-  for (sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
-    if (c->dropped) {
-      source_note(input, "not learning from column '%.60s': %s", c->name, c->dropped);
-      sheet_free_column(c);
-    } else {
-      s->columns[kept++] = *c;
-    }
-  }
-  s->column_count = kept;
+static bool any_feature_varies(const sheet *s) {
+  for (size_t i = 0; i < s->column_count; i++)
+    if (is_learnt(&s->columns[i]) && varies(s, i)) return true;
+  return false;
 }
 
-dendra_status sheet_drop_columns(sheet *s, const source *input, dendra_error *err) {
+void sheet_note_unused(const sheet *s, const char *name, const char *reason) {
+  sheet_note(s, "not learning from column '%.60s': %s; --keep '%.60s' learns from it", name, reason,
+             name);
+}
+
+static void note_column(const sheet *s, const sheet_column *c) {
+  if (c->dropped) sheet_note_unused(s, c->name, c->dropped);
+  else if (c->seen.first_word &&
+           (c->categories.count > CENSUS_FEW || c->seen.numbers || c->seen.dressed))
+    sheet_note(
+        s, "column '%.60s' is read as %zu words, such as '%.60s'; --ignore '%.60s' leaves it out",
+        c->name, c->categories.count, c->seen.first_word, c->name);
+}
+
+// A table must keep something to learn from. What looked like a copy of the label comes back first.
+static void restore_measurements(sheet *s) {
+  if (any_feature_varies(s)) return;
+  for (size_t i = 0; i < s->column_count; i++)
+    if (s->columns[i].dropped == copy_reason) s->columns[i].dropped = NULL;
+  if (any_feature_varies(s)) return;
+  for (size_t i = 0; i < s->column_count; i++) s->columns[i].dropped = NULL;
+}
+
+// Clocks come last, since they are judged against the features that are left.
+dendra_status sheet_drop_columns(sheet *s, dendra_error *err) {
   double *scratch = calloc(s->row_count, sizeof *scratch);
   if (!scratch) return fail_memory(err);
-  bool any_dropped = false, any_left = false;
-  for (size_t i = 0; i < s->column_count; i++) {
-    s->columns[i].dropped = reason_to_drop(s, i, scratch);
-    if (s->columns[i].dropped) any_dropped = true;
-    else any_left = any_left || varies(s, i);
-  }
+  sheet_column *columns = s->columns;
+  for (size_t i = 0; i < s->column_count; i++)
+    if (is_learnt(&columns[i]) && !columns[i].kept)
+      columns[i].dropped = reason_to_drop(s, i, scratch);
+  for (size_t i = 0; i < s->column_count; i++)
+    if (is_learnt(&columns[i]) && !columns[i].kept && !columns[i].holds_words)
+      columns[i].dropped = sheet_find_clock(s, i, scratch);
   free(scratch);
-  // Where nothing else varies, a column that counts is the measurement.
-  if (any_dropped && any_left) remove_dropped(s, input);
+  restore_measurements(s);
+  for (size_t i = 0; i < s->column_count; i++) note_column(s, &columns[i]);
   return DENDRA_OK;
-}
-
-// Such a class is most often a slip of the keyboard.
-static void note_lone_classes(const sheet *s, const source *input) {
-  size_t rows[DENDRA_MAX_CLASSES] = {0}, lone = 0;
-  const char *example = NULL;
-  for (size_t row = 0; row < s->row_count; row++) rows[s->labels[row]]++;
-  for (size_t i = 0; i < s->classes.count; i++) {
-    if (rows[i] == 1 && !lone++) example = s->classes.words[i];
-  }
-  if (lone) source_note(input, "classes with only one row: %zu, such as '%.60s'", lone, example);
-}
-
-void sheet_note_findings(const sheet *s, const source *input) {
-  size_t missing = 0;
-  for (const sheet_column *c = s->columns; c < s->columns + s->column_count; c++) {
-    missing += c->missing;
-    if (c->holds_words && (c->categories.count > FEW_CATEGORIES || c->numbers))
-      source_note(input, "column '%.60s' is read as %zu categories, such as '%.60s'", c->name,
-                  c->categories.count, c->first_word);
-  }
-  if (missing) source_note(input, "missing values: %zu", missing);
-  note_lone_classes(s, input);
 }

@@ -19,17 +19,26 @@ static bool may_be_data(const sample *s, const sample_row *row) {
   return row->count == s->usual_count && is_full(s, row) && row->numbers;
 }
 
-// R quotes its row names or counts them from 1. Any other long row is ragged.
+// Row names are whole numbers that never repeat, or words.
+static bool is_row_name(const sample *s, size_t top, size_t row) {
+  const char *name = s->rows[row].cells[0];
+  if (!cell_is_number(name)) return *name;
+  for (size_t above = top + 1; above < row; above++)
+    if (!strcmp(name, sample_cell(s, above, 0))) return false;
+  return !name[strspn(name, "0123456789")];
+}
+
+// R leaves out the name above its row names. Without its quotes, it takes a few rows to tell that
+// from a ragged row, and a few names to tell it from one column with decimal commas.
 static bool lacks_first_cell(const sample *s, size_t top) {
   size_t below = s->count - top - 1;
   if (!below || s->rows[top].count + 1 != s->usual_count || s->usual_extent < s->usual_count)
     return false;
-  for (size_t i = 1; i <= below; i++) {
-    const sample_row *row = &s->rows[top + i];
-    if (row->count != s->usual_count) continue;
-    char *end;
-    bool counts = strtoul(row->cells[0], &end, 10) == i && !*end && below >= COUNTING_NAMES;
-    if (!counts && !(row->opens_quoted && s->rows[top].opens_quoted)) return false;
+  bool enough = below >= COUNTING_NAMES && (s->rows[top].count > 1 || s->separator != ',');
+  for (size_t i = top + 1; i < s->count; i++) {
+    bool quoted = *s->rows[i].text == '"' && *s->rows[top].text == '"';
+    if (s->rows[i].count == s->usual_count && !quoted && !(enough && is_row_name(s, top, i)))
+      return false;
   }
   return true;
 }
@@ -50,11 +59,17 @@ static word_setting look_below(const sample *s, size_t top, size_t column, const
 
 typedef struct {
   size_t words[REPEATED_BELOW + 1], numbers;
+  size_t over_decimals; // numbers with mostly decimals below them
   bool names_label, counts_from_zero, rises;
 } evidence;
 
+static bool is_over_decimals(const sample *s, size_t top, size_t column) {
+  size_t decimals = 0;
+  for (size_t i = top + 1; i < s->count; i++) decimals += !!strpbrk(sample_cell(s, i, column), ".,");
+  return 2 * decimals >= s->count - top;
+}
+
 static evidence weigh(const sample *s, size_t top) {
-  static const char *const label_names[] = {"class", "label", "target", NULL};
   const sample_row *row = &s->rows[top];
   size_t shift = lacks_first_cell(s, top);
   evidence seen = {.counts_from_zero = true, .rises = true};
@@ -63,13 +78,17 @@ static evidence weigh(const sample *s, size_t top) {
     const char *cell = row->cells[column];
     cell_kind kind = cell_read(cell, MARK_POINT, &value);
     if (kind == CELL_NUMBER) {
-      seen.counts_from_zero &= value == (double)seen.numbers++ && !strpbrk(cell, ".,");
+      // pandas counts afresh for a column of labels that it joins on.
+      bool joined = value == 0 && seen.numbers > 1 && column + 1 == row->count;
+      seen.counts_from_zero &= (value == (double)seen.numbers || joined) && !strpbrk(cell, ".,");
+      seen.numbers += !joined;
+      seen.over_decimals += seen.counts_from_zero && is_over_decimals(s, top, column + shift);
       seen.rises &= value > previous;
       previous = value;
     } else if (kind == CELL_WORD) {
       word_setting setting = look_below(s, top, column + shift, cell);
       seen.words[setting]++;
-      seen.names_label |= setting != REPEATED_BELOW && names_among(cell, label_names);
+      seen.names_label |= setting != REPEATED_BELOW && names_a_label(cell);
     }
   }
   return seen;
@@ -83,7 +102,8 @@ static bool looks_like_header(const sample *s, size_t top) {
   if (!seen.numbers) return likely > repeated;
   if (repeated) return false;
   bool has_index = !*s->rows[top].cells[0] && seen.numbers > 1;
-  if (seen.counts_from_zero && (has_index || sure || seen.numbers >= COUNTING_NAMES)) return true;
+  bool stands_out = seen.numbers >= COUNTING_NAMES || seen.over_decimals > 1;
+  if (seen.counts_from_zero && (has_index || sure || stands_out)) return true;
   return seen.rises && (sure || likely) &&
          seen.numbers >= (sure ? RISING_NAMES : SURELY_RISING_NAMES);
 }
@@ -101,11 +121,13 @@ static dendra_status has_names(const sample_row *row, name_list expected, bool *
   return status;
 }
 
-// A title as wide as the table is told from a header by the blank line between them.
+// A title as wide as the table is told from a header by the blank line between them, or by
+// the sign of a comment.
 static bool is_set_apart(const sample *s, size_t top) {
   if (top + 1 == s->count) return false;
   const sample_row *next = &s->rows[top + 1];
-  return next->line > s->rows[top].after.line && !next->numbers && is_full(s, next) &&
+  bool apart = next->line > s->rows[top].after.line || strchr("#%/", *s->rows[top].text);
+  return apart && !next->numbers && is_full(s, next) &&
          weigh(s, top + 1).words[OVER_NUMBERS];
 }
 
@@ -117,8 +139,8 @@ static bool find_by_looks(const sample *s, size_t *found) {
     bool candidate = looks_like_header(s, top);
     if (candidate) *found = top;
     exists |= candidate;
-    if (row->count == s->usual_count && !(candidate && is_set_apart(s, top))) break;
-    if (candidate && lacks_first_cell(s, top)) break;
+    if (candidate && is_set_apart(s, top)) continue;
+    if (row->count == s->usual_count || (candidate && lacks_first_cell(s, top))) break;
   }
   return exists;
 }

@@ -44,7 +44,7 @@ static bool starts_with(const char *shape, const char *form) {
     const char *choices = *form == 'd' ? "12" : *form == '-' ? "-/. " : (char[]){*form, '\0'};
     if (!*shape || !strchr(choices, *shape)) return false;
   }
-  return *shape != '.' || form[-1] == '2'; // a version or an address goes on; seconds may too
+  return *shape != '.' || !shape[1]; // an address, or a decimal such as 1:23.5, goes on
 }
 
 bool cell_is_moment(const char *text) {

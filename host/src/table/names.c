@@ -102,3 +102,37 @@ bool names_among(const char *name, const char *const *choices) {
   free(key);
   return among;
 }
+
+bool names_a_label(const char *name) {
+  return names_among(name, (const char *[]){"class", "label", "target", NULL});
+}
+
+static bool is_small(char letter) { return (letter >= 'a' && letter <= 'z') || (uint8_t)letter > INT8_MAX; }
+static bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
+
+name_parts names_count_parts(const char *name, const char *const *choices) {
+  enum { MOST_LETTERS = 32 };
+  name_parts found = {0};
+  for (int length = 0; *name; name += length ? length : 1) {
+    for (length = 0; is_capital(name[length]);) length++;
+    while (is_small(name[length])) length++;
+    if (!length) continue;
+    char part[MOST_LETTERS];
+    snprintf(part, sizeof part, "%.*s", length, name);
+    found.parts++;
+    found.among += found.ends_among = names_among(part, choices);
+  }
+  return found;
+}
+
+static bool is_digit(char character) { return character >= '0' && character <= '9'; }
+
+// The dot of a decimal, as in speed_0.5.csv, belongs to the name.
+file_class names_file_class(const char *path) {
+  const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+  int length = *name != '\0';
+  while (name[length] && (name[length] != '.' || (is_digit(name[length - 1]) && is_digit(name[length + 1])))) length++;
+  file_class out;
+  snprintf(out.text, sizeof out.text, "%.*s", length, name);
+  return out;
+}

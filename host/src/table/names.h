@@ -1,6 +1,8 @@
 // Finding columns by name.
 #pragma once
 
+#include <limits.h>
+
 #include "table/words.h"
 
 #define NAME_REPEATED (WORD_ABSENT - 1)
@@ -19,3 +21,17 @@ dendra_status names_refuse(name_list columns, const char *wanted, size_t found, 
 dendra_status names_find(name_list columns, const char *wanted, size_t *column, dendra_error *err);
 // Whether the name, in any case, is among the choices, which end with NULL.
 bool names_among(const char *name, const char *const *choices);
+// Whether it is class, label or target.
+bool names_a_label(const char *name);
+// The parts of a name are its runs of letters, and a capital after a small letter starts a new one.
+typedef struct {
+  size_t parts, among; // all of them, and those that are among some choices
+  bool ends_among;
+} name_parts;
+name_parts names_count_parts(const char *name, const char *const *choices);
+
+// The class that a file is named after: idle for logs/idle.csv.gz, and for idle.2.csv.
+typedef struct {
+  char text[NAME_MAX + 1];
+} file_class;
+file_class names_file_class(const char *path);

@@ -19,7 +19,6 @@ static dendra_status copy_row(sample_row *row, const record *split, dendra_error
   const char *text = memcpy(row->cells + split->count, split->text, split->size);
   row->count = split->count;
   row->extent = record_extent(split);
-  row->opens_quoted = *row->start.at == '"';
   for (size_t i = 0; i < split->count; i++) {
     row->cells[i] = text + split->entries[i].start;
     row->filled += *row->cells[i] != '\0';
@@ -43,7 +42,7 @@ static dendra_status split_rows(sample *s, splitter *split, cursor text, dendra_
     if (status == DENDRA_OK && !split->row.count) break;
     if (status == DENDRA_OK && !split->row.has_content) continue;
     sample_row *row = &s->rows[s->count++];
-    *row = (sample_row){.start = start};
+    *row = (sample_row){.start = start, .text = split->row.start};
     if (status == DENDRA_OK) TRY(copy_row(row, &split->row, err));
     else more = status == DENDRA_EFORMAT && pass_line(&text);
     if (!s->fault) s->fault = status;
@@ -70,10 +69,15 @@ static void find_usual_shape(sample *s) {
   }
 }
 
-static dendra_status split_at(sample *s, char separator, cursor text, dendra_error *err) {
-  *s = (sample){.separator = separator};
+typedef struct {
+  char separator;
+  bool merges_gaps;
+} dialect;
+
+static dendra_status split_at(sample *s, dialect form, cursor text, dendra_error *err) {
+  *s = (sample){.separator = form.separator, .merges_gaps = form.merges_gaps, .start = text};
   splitter split;
-  splitter_init(&split, separator);
+  splitter_init(&split, form.separator, form.merges_gaps);
   dendra_status status = split_rows(s, &split, text, err);
   splitter_free(&split);
   find_usual_shape(s);
@@ -92,18 +96,21 @@ static bool is_better(const sample *other, const sample *best) {
   if (other->usual_count < 2) return false;
   if (other->separator == ' ' && best->usual_count >= 2 && 2 * best->usual_rows > best->count)
     return false;
+  if (other->separator == best->separator) // but merged
+    return other->usual_rows == other->count && best->usual_rows < best->count;
   if (best->usual_count < 2) return true;
   if (other->usual_rows != best->usual_rows) return other->usual_rows > best->usual_rows;
   return count_numbers(other) >= count_numbers(best);
 }
 
 dendra_status sample_take(sample *s, cursor text, dendra_error *err) {
+  static const dialect others[] = {{'|', false}, {';', false}, {'\t', false}, {'\t', true}, {' ', true}, {0}};
   sample_free(s);
-  TRY(split_at(s, ',', text, err));
-  for (const char *separator = "|;\t "; *separator; separator++) {
-    if (!memchr(text.at, *separator, (size_t)(text.end - text.at))) continue;
+  TRY(split_at(s, (dialect){',', false}, text, err));
+  for (const dialect *form = others; form->separator; form++) {
+    if (!memchr(text.at, form->separator, (size_t)(text.end - text.at))) continue;
     sample other;
-    dendra_status status = split_at(&other, *separator, text, err);
+    dendra_status status = split_at(&other, *form, text, err);
     bool better = status == DENDRA_OK && is_better(&other, s);
     sample_free(better ? s : &other);
     if (better) *s = other;

@@ -1,40 +1,128 @@
-// A training table while it is read: every column that was asked for, and what was found in it.
+// A training table while it is read. Its files stay in memory and are passed over twice: a survey
+// finds what each column holds, and then the values are taken.
 #pragma once
 
+#include "table/census.h"
 #include "table/layout.h"
 
 typedef struct {
+  source input;
+  layout shape;
+  size_t *places;          // by column of the sheet
+  size_t label, recording; // columns of the file, or WORD_ABSENT
+  size_t data_offset, data_line;
+  file_class named_class; // of every row, if it has no label column
+} sheet_file;
+
+// Where a text was first seen, and in how many rows.
+typedef struct {
+  const sheet_file *file;
+  size_t line, rows;
+} sighting;
+
+// Distinct texts. All zero is empty.
+typedef struct {
+  word_set texts;
+  sighting *seen;
+  size_t room;
+} text_tally;
+
+typedef enum { ROLE_FEATURE, ROLE_TARGET, ROLE_WEIGHT } column_role;
+
+typedef struct {
   const char *name;
-  size_t position; // in the file
-  size_t numbers, words, missing;
-  bool has_fractions, words_differ;
-  bool counts_rows; // each value is one more than the last
-  double first_value;
-  char *first_word, *first_ambiguous;
-  size_t first_word_line, first_ambiguous_line;
-  bool holds_words;
+  size_t place; // in the first file
+  column_role role;
+  bool kept, holds_words; // both may be the user's choice
+  bool gaps_are_words;
+
+  // From the survey.
+  text_tally odd_cells; // the words
+  census seen;
+  decimal_mark mark, doubtful_marks; // the second is of cells with two meanings
+  size_t doubtful, moments;          // rows
+
+  // From the values.
   word_set categories;
+  size_t missing;
   const char *dropped; // the reason
 } sheet_column;
 
 typedef struct {
-  sheet_column *columns;
-  size_t column_count;
+  text_tally spellings; // as the files have them
+  uint32_t *class_of;   // by spelling, or NO_CLASS
+  char **names;
+  size_t count;
+  bool gaps_are_words;
+} sheet_classes;
+
+#define NO_CLASS UINT32_MAX
+
+typedef struct {
+  dendra_table_options options;
+  sheet_file *files;
+  size_t file_count;
+  const sheet_file *at_fault; // the file that a failure is put down to
+
+  sheet_column *columns; // a target or a weight is among them
+  size_t column_count, target, weight;
+  const char *label_name, *recording_name; // NULL where there is no such column
+  bool label_was_given;
+  sheet_classes classes;
+  char decimal_mark;
+
   double *values; // row by row
   uint32_t *labels;
-  double *targets, *weights;
-  size_t row_count, value_room, label_room, target_room, weight_room;
-  word_set classes;
+  uint32_t *groups; // a new one at each file, recording or skipped row
+  size_t row_count, unlabelled;
+  word_buffer word;
 } sheet;
 
 static inline double *sheet_value(const sheet *s, size_t row, size_t column) {
   return &s->values[row * s->column_count + column];
 }
 
-// Sets holds_words where it should be, or refuses a stray word among numbers.
+static inline bool is_learnt(const sheet_column *c) {
+  return c->role == ROLE_FEATURE && !c->dropped;
+}
+
+// Notes about the table as a whole go under the first file's name.
+#define sheet_note(s, ...) source_note(&(s)->files->input, __VA_ARGS__)
+
+// ---- roles.c ----
+
+// Picks the label and lists the columns, from the first file and the options.
+dendra_status sheet_choose_columns(sheet *s, dendra_error *err);
+// Finds those columns in a later file.
+dendra_status sheet_find_columns(const sheet *s, sheet_file *file, dendra_error *err);
+
+// ---- survey.c ----
+
+dendra_status tally_text(text_tally *tally, const char *text, const sheet_file *file, size_t line,
+                         dendra_error *err);
+void tally_release(text_tally *tally);
+// Reads the rest of the file.
+dendra_status sheet_survey(sheet *s, sheet_file *file, dendra_error *err);
+// Decides which columns hold words, and the others' decimal marks, or refuses a column.
 dendra_status sheet_settle_kinds(sheet *s, dendra_error *err);
-// Removes the columns that hold nothing to learn, with a note for each.
-dendra_status sheet_drop_columns(sheet *s, const source *input, dendra_error *err);
-// Tells the user what they might not expect: gaps, doubtful categories and classes of one row.
-void sheet_note_findings(const sheet *s, const source *input);
-void sheet_free_column(sheet_column *column);
+// The row's label or target as it is written.
+const char *sheet_label_cell(const sheet_file *file, const record *row);
+
+// ---- classes.c ----
+
+// Whether this label can only mean that the row has none.
+bool classes_is_gap(const sheet_classes *classes, const char *label);
+dendra_status sheet_settle_classes(sheet *s, dendra_error *err);
+
+// ---- values.c ----
+
+dendra_status sheet_take_values(sheet *s, dendra_error *err);
+
+// ---- columns.c, clock.c ----
+
+// Marks the features that hold nothing to learn, with a note for each.
+dendra_status sheet_drop_columns(sheet *s, dendra_error *err);
+void sheet_note_unused(const sheet *s, const char *name, const char *reason);
+// Why a column of numbers is no more than the order of the rows, or NULL.
+const char *sheet_find_clock(const sheet *s, size_t column, double *scratch);
+void sort_numbers(double *numbers, size_t count);

@@ -3,7 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
 #include "support/error.h"
 #include "support/grow.h"
@@ -25,7 +27,13 @@ dendra_status source_open(source *s, const char *path, dendra_monitor monitor, d
   s->unread = (cursor){.at = s->bytes, .end = s->bytes, .line = 1};
   s->descriptor =
       piped ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
-  return s->descriptor < 0 ? fail_reading(err) : DENDRA_OK;
+  struct stat about;
+  if (s->descriptor < 0 || fstat(s->descriptor, &about) != 0) return fail_reading(err);
+  // zlib waits until its buffer is full, which would hold back a live pipe's rows.
+  if (!S_ISREG(about.st_mode)) return DENDRA_OK;
+  if (!(s->file = gzdopen(s->descriptor, "r"))) return fail_memory(err);
+  s->descriptor = -1;
+  return DENDRA_OK;
 }
 
 static dendra_status make_room(source *s, size_t wanted, dendra_error *err) {
@@ -41,24 +49,48 @@ static dendra_status make_room(source *s, size_t wanted, dendra_error *err) {
   return grown ? DENDRA_OK : fail_memory(err);
 }
 
-dendra_status source_read(source *s, size_t wanted, dendra_error *err) {
-  TRY(make_room(s, wanted, err));
-  char *fresh = s->bytes + (s->unread.end - s->bytes);
-  for (size_t got = 0; got < wanted && !s->unread.final;) {
+static dendra_status read_file(source *s, char *fresh, size_t wanted, size_t *got, dendra_error *err) {
+  TRY(monitor_progress(&s->monitor, 0, err));
+  *got = gzfread(fresh, 1, wanted, s->file);
+  int trouble;
+  gzerror(s->file, &trouble);
+  s->unread.final = *got < wanted;
+  if (trouble == Z_ERRNO) return fail_reading(err);
+  return trouble ? fail(err, DENDRA_EFORMAT, "the gzip file is damaged or cut short") : DENDRA_OK;
+}
+
+static dendra_status read_pipe(source *s, char *fresh, size_t wanted, size_t *got, dendra_error *err) {
+  while (*got < wanted && !s->unread.final) {
     TRY(monitor_progress(&s->monitor, 0, err));
     struct pollfd input = {.fd = s->descriptor, .events = POLLIN};
-    int ready = poll(&input, 1, got ? 0 : CANCEL_CHECK_MS);
-    if (ready == 0 && got) break;
+    int ready = poll(&input, 1, *got ? 0 : CANCEL_CHECK_MS);
+    if (ready == 0 && *got) break;
     if (ready == 0) continue;
-    ssize_t count = ready < 0 ? -1 : read(s->descriptor, fresh + got, wanted - got);
+    ssize_t count = ready < 0 ? -1 : read(s->descriptor, fresh + *got, wanted - *got);
     if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
     if (count < 0) return fail_reading(err);
-    got += (size_t)count;
-    fresh[got] = '\0';
-    s->unread.end = fresh + got;
+    *got += (size_t)count;
     s->unread.final = count == 0;
   }
   return DENDRA_OK;
+}
+
+static void let_go(source *s) {
+  if (s->descriptor >= 0) close(s->descriptor);
+  if (s->file) gzclose(s->file);
+  s->descriptor = -1;
+  s->file = NULL;
+}
+
+dendra_status source_read(source *s, size_t wanted, dendra_error *err) {
+  TRY(make_room(s, wanted, err));
+  char *fresh = s->bytes + (s->unread.end - s->bytes);
+  size_t got = 0;
+  dendra_status status = (s->file ? read_file : read_pipe)(s, fresh, wanted, &got, err);
+  fresh[got] = '\0';
+  s->unread.end = fresh + got;
+  if (s->unread.final) let_go(s); // training may be given more files than can be open at once
+  return status;
 }
 
 void source_note(const source *s, const char *format, ...) {
@@ -76,7 +108,7 @@ dendra_status source_blame(const source *s, dendra_status status, dendra_error *
 }
 
 void source_close(source *s) {
-  if (s->descriptor >= 0) close(s->descriptor);
+  let_go(s);
   free(s->name);
   free(s->bytes);
 }

@@ -24,9 +24,17 @@ static inline void cursor_pass_line(cursor *text, const char *line_end) {
   text->line++;
 }
 
+static inline const char *after_byte_order_mark(const char *text) {
+  return text[0] == '\xef' && text[1] == '\xbb' && text[2] == '\xbf' ? text + 3 : text;
+}
+
+// Refuses, by its name, a format that is no table of text.
+dendra_status foreign_refuse(const cursor *text, dendra_error *err);
+
 typedef struct {
   char *name; // for messages
-  int descriptor;
+  int descriptor;        // of a pipe or a terminal, or else -1
+  struct gzFile_s *file; // a regular file, which may be compressed
   bool keeps_all; // passed text stays in memory, to be read again
   char *bytes;    // ends with a NUL
   size_t room;

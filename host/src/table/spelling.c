@@ -43,6 +43,7 @@ static const char *respell_number(const char *text, word_buffer *buffer) {
   const char *first = text + (*text == '+'), *digits = first + (*text == '-');
   const char *mark = digits + strspn(digits, "0123456789");
   double value;
+  if (mark > digits && !strcmp(mark, ".")) return respell(buffer, strndup(first, (size_t)(mark - first)), text);
   if (mark == digits || !decimal_read(text, *mark == ',' ? ',' : '.', &value)) return text;
   if (!*mark) return first;
   if ((*mark != '.' && *mark != ',') || !strcmp(mark, ",000")) return text;

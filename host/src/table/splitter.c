@@ -27,13 +27,14 @@ static void restart_parser(splitter *s) {
   start_parser(s, separator);
 }
 
-void splitter_init(splitter *s, char separator) {
-  *s = (splitter){.merges_gaps = separator == ' '};
+void splitter_init(splitter *s, char separator, bool merges_gaps) {
+  *s = (splitter){.merges_gaps = merges_gaps};
   start_parser(s, separator);
 }
 
 void splitter_free(splitter *s) {
   csv_free(&s->parser);
+  free(s->number_marks);
   free(s->row.text);
   free(s->row.entries);
 }
@@ -97,9 +98,15 @@ static dendra_status check_row(splitter *s, size_t line, dendra_error *err) {
   return s->trouble || csv_error(&s->parser) ? fail_memory(err) : DENDRA_OK;
 }
 
+// A CR at the end of what has arrived may be half of a CRLF.
+static bool is_whole(const cursor *place, const char *line_end) {
+  return place->final || line_end + (*line_end == '\r') < place->end;
+}
+
 // Feeds libcsv a line at a time, so that each row's place is known, until a row or the text ends.
 static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
   s->row.count = s->row.size = 0;
+  s->row.start = place->at;
   s->row.line = place->line;
   s->row_ended = s->row.has_content = false;
   s->trouble = SPLIT_FINE;
@@ -110,19 +117,47 @@ static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
       return fail(err, DENDRA_EFORMAT,
                   "line %zu: a NUL byte, so this is not UTF-8 text; save the table as CSV in UTF-8",
                   place->line);
-    if (!place->final && (last || (*stop == '\r' && stop + 1 == place->end))) break;
+    if (!is_whole(place, stop)) break;
     csv_parse(&s->parser, place->at, (size_t)(stop - place->at) + !last, on_cell, on_row, s);
     if (last && !csv_error(&s->parser)) csv_fini(&s->parser, on_cell, on_row, s);
     TRY(check_row(s, s->row.line, err));
     s->row_ended |= last;
+    if (!s->row_ended && stop[0] == '\r' && stop[1] == '\n') // inside quotes
+      csv_parse(&s->parser, stop + 1, 1, on_cell, on_row, s);
     cursor_pass_line(place, stop);
   }
   return DENDRA_OK;
 }
 
+// Files that were joined, and loggers that restart, repeat their title and header.
+static bool is_heading(const splitter *s, const char *line) {
+  line = after_byte_order_mark(line);
+  for (size_t i = 0; s->headings && i < s->headings->count; i++) {
+    const char *heading = s->headings->words[i], *next = line;
+    while (*heading && *heading == *next) heading++, next++;
+    if (!*heading && strchr("\r\n", *next)) return true;
+  }
+  return false;
+}
+
+static bool skip_line(splitter *s, cursor *place) {
+  if (!is_comment(place->at) && !is_heading(s, place->at)) return false;
+  const char *stop = cursor_line_end(place);
+  if (!is_whole(place, stop) || (!*stop && stop < place->end)) return false;
+  cursor_pass_line(place, stop);
+  s->skipped_lines++;
+  return true;
+}
+
+dendra_status splitter_pad(splitter *s, dendra_error *err) {
+  keep_text(s, "", 0);
+  return check_row(s, s->row.line, err);
+}
+
 dendra_status splitter_next(splitter *s, cursor *place, dendra_error *err) {
   dendra_status status = DENDRA_OK;
   while (place->at < place->end) {
+    if (skip_line(s, place)) continue;
     cursor after = *place;
     status = split_row(s, &after, err);
     if (status != DENDRA_OK || !s->row_ended) {
@@ -131,6 +166,7 @@ dendra_status splitter_next(splitter *s, cursor *place, dendra_error *err) {
     }
     *place = after;
     if (s->row.has_content || s->row.count > 1) return DENDRA_OK;
+    if (s->keeps_blank_lines) return s->row.count ? DENDRA_OK : splitter_pad(s, err);
   }
   s->row.count = 0;
   return status;

@@ -18,10 +18,11 @@ table_name table_default_name(size_t column) {
   return name;
 }
 
-bool table_is_default_name(const char *name) {
+size_t table_default_place(const char *name) {
   size_t length = strlen(default_prefix);
-  if (strncmp(name, default_prefix, length) != 0) return false;
-  return !strcmp(name, table_default_name(strtoul(name + length, NULL, 10) - 1).text);
+  if (strncmp(name, default_prefix, length) != 0) return 0;
+  size_t place = strtoul(name + length, NULL, 10);
+  return strcmp(name, table_default_name(place - 1).text) == 0 ? place : 0;
 }
 
 static void free_words(char **words, size_t count) {

@@ -40,4 +40,5 @@ typedef struct {
   char text[32];
 } table_name;
 table_name table_default_name(size_t column);
-bool table_is_default_name(const char *name);
+// The place, from 1, that such a name tells; 0 for any other name.
+size_t table_default_place(const char *name);

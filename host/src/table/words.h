@@ -8,7 +8,8 @@
 typedef struct {
   char **words;
   size_t count, room;
-  void *tree;
+  uint32_t *slots; // a hash table of indices, each plus 1
+  unsigned slot_bits;
 } word_set;
 
 // Refuses text that is not UTF-8.
