@@ -127,6 +127,8 @@ def test_a_table_keeps_something_to_learn_from(train):
     assert train(text).info["feature_names"] == ["x", "k"]
     text = "n,colour,class\n" + "".join(f"{i},{'rg'[i % 2]},{i % 2}\n" for i in range(40))
     assert train(text).info["feature_names"] == ["colour"]
+    rows = [["rg"[i % 2], noise, i % 2] for i, noise in enumerate(shuffled(range(ROWS)))]
+    assert train(text_of(rows, "colour,noise,class")).info["feature_names"] == ["colour", "noise"]
 
 
 @pytest.mark.parametrize("form", ["{} A", "{}mA;", "ax:{}", "1:{}", "{}D+00", "10:15:00.250 -> {}"])

@@ -8,9 +8,9 @@
 
 // The fewest rows that make a pattern more than chance.
 enum { NAMED_ROWS = 4, COUNTED_ROWS = 8, STEADY_ROWS = 16, UNSTEADY_ROWS = 32 };
-enum { BINS = 8, PAUSES_ONE_IN = 20, NEAR_ZERO_STEPS = 2, FAR_FROM_ZERO_STEPS = 1000 };
+enum { PAUSES_ONE_IN = 20, NEAR_ZERO_STEPS = 2, FAR_FROM_ZERO_STEPS = 1000 };
 // The steps between sorted random values vary by 0.85 of their mean or more; a clock's, by less.
-static const double steady_variation = 0.65, telling = 0.1;
+static const double steady_variation = 0.65;
 static const double first_epoch_second = 1e9, first_day = 19700101, last_day = 20991231;
 
 static const char *const clock_words[] = {
@@ -21,50 +21,6 @@ static const char *const clock_words[] = {
 static const char *const filler_words[] = {"s",      "min",    "h",      "in",  "since",
                                            "start",  "no",     "number", "log", "sensor",
                                            "device", "system", "local",  NULL};
-
-// ---- How much a column tells of the label ----
-
-static size_t bin_of(double value, double low, double high) {
-  return high > low ? MIN((size_t)((value - low) / (high - low) * BINS), BINS - 1) : 0;
-}
-
-// The share of the label's variance that bins of the column explain, beyond what chance would.
-static double strength(const sheet *s, size_t column) {
-  size_t target = s->target;
-  double low = INFINITY, high = -INFINITY, rows[BINS + 1] = {0}, squares = 0;
-  size_t classes = MIN(MAX(s->classes.count, 1), CENSUS_FEW); // others are pooled with these
-  double sums[CENSUS_FEW][BINS + 1] = {0}, total = (double)s->row_count;
-  for (size_t row = 0; row < s->row_count; row++) {
-    double value = *sheet_value(s, row, column);
-    if (isfinite(value)) low = MIN(low, value / 2), high = MAX(high, value / 2);
-  }
-  for (size_t row = 0; row < s->row_count; row++) {
-    double value = *sheet_value(s, row, column);
-    double outcome =
-        s->options.target ? *sheet_value(s, row, target) - *sheet_value(s, 0, target) : 1;
-    size_t bin = isfinite(value) ? bin_of(value / 2, low, high) : BINS;
-    rows[bin]++;
-    sums[s->labels[row] % classes][bin] += outcome;
-    squares += outcome * outcome;
-  }
-  double within = squares, overall = squares, used = 0;
-  for (size_t c = 0; c < classes; c++) {
-    double sum = 0;
-    for (size_t bin = 0; bin <= BINS; bin++) {
-      if (rows[bin] > 0) within -= sums[c][bin] * sums[c][bin] / rows[bin];
-      used += !c && rows[bin] > 0;
-      sum += sums[c][bin];
-    }
-    overall -= sum * sum / total;
-  }
-  return overall > 0 && total > used ? 1 - within / (total - used) / (overall / (total - 1)) : 0;
-}
-
-static bool others_tell(const sheet *s, size_t column) {
-  for (size_t i = 0; i < s->column_count; i++)
-    if (i != column && is_learnt(&s->columns[i]) && strength(s, i) > 2 * telling) return true;
-  return false;
-}
 
 // ---- How a column runs down the table ----
 
@@ -127,10 +83,10 @@ static bool holds_dates(const sheet *s, size_t column) {
 static bool is_sweep(const sheet *s, size_t column, const course *c) {
   const char *name = s->columns[column].name;
   if (s->options.samples || c->overlaps || names_count_parts(name, clock_words).among) return false;
-  if (strength(s, column) < telling) return false;
+  if (!sheet_column_tells(s, column)) return false;
   double start = c->least / c->usual_step;
   bool odd_start = start < 0 || (start > NEAR_ZERO_STEPS && start < FAR_FROM_ZERO_STEPS);
-  return (odd_start && !table_default_place(name)) || !others_tell(s, column);
+  return (odd_start && !table_default_place(name)) || !sheet_others_tell(s, column);
 }
 
 const char *sheet_find_clock(const sheet *s, size_t column, double *scratch) {
@@ -151,6 +107,7 @@ const char *sheet_find_clock(const sheet *s, size_t column, double *scratch) {
   if (c.variation < steady_variation)
     return is_sweep(s, column, &c) ? NULL : counts ? counter : clock;
   if (c.ties || c.restarts || s->options.samples || s->row_count < UNSTEADY_ROWS) return NULL;
-  bool tells = strength(s, column) >= telling;
-  return !tells && others_tell(s, column) ? "it only rises or falls, as a clock does" : NULL;
+  return !sheet_column_tells(s, column) && sheet_others_tell(s, column)
+             ? "it only rises or falls, as a clock does"
+             : NULL;
 }

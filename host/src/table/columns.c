@@ -111,11 +111,14 @@ static void note_column(const sheet *s, const sheet_column *c) {
         c->name, c->categories.count, c->seen.first_word, c->name);
 }
 
-// A table must keep something to learn from. What looked like a copy of the label comes back first.
+// A table must keep something to learn from. A column that settles the class where no other tells
+// anything is the measurement, unless it is named like a label.
 static void restore_measurements(sheet *s) {
-  if (any_feature_varies(s)) return;
-  for (size_t i = 0; i < s->column_count; i++)
-    if (s->columns[i].dropped == copy_reason) s->columns[i].dropped = NULL;
+  bool any_copy = false;
+  for (size_t i = 0; i < s->column_count; i++) any_copy |= s->columns[i].dropped == copy_reason;
+  bool needed = any_copy && !sheet_others_tell(s, WORD_ABSENT);
+  for (sheet_column *c = s->columns; needed && c < s->columns + s->column_count; c++)
+    if (c->dropped == copy_reason && !names_a_label(c->name)) c->dropped = NULL;
   if (any_feature_varies(s)) return;
   for (size_t i = 0; i < s->column_count; i++) s->columns[i].dropped = NULL;
 }

@@ -118,11 +118,14 @@ dendra_status sheet_settle_classes(sheet *s, dendra_error *err);
 
 dendra_status sheet_take_values(sheet *s, dendra_error *err);
 
-// ---- columns.c, clock.c ----
+// ---- columns.c, clock.c and telling.c ----
 
 // Marks the features that hold nothing to learn, with a note for each.
 dendra_status sheet_drop_columns(sheet *s, dendra_error *err);
 void sheet_note_unused(const sheet *s, const char *name, const char *reason);
 // Why a column of numbers is no more than the order of the rows, or NULL.
 const char *sheet_find_clock(const sheet *s, size_t column, double *scratch);
+// Whether this column, or any other that is still a feature, says something of the label.
+bool sheet_column_tells(const sheet *s, size_t column);
+bool sheet_others_tell(const sheet *s, size_t column);
 void sort_numbers(double *numbers, size_t count);
