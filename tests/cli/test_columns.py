@@ -182,6 +182,13 @@ def test_a_skipped_label_is_named_with_the_option_that_keeps_it(train):
     assert train(text, "--words", "state").info["class_names"] == ["N/A", "swipe", "tap"]
 
 
+def test_words_that_may_be_one_are_pointed_out(train):
+    text = with_first("site", shuffled(["North", "north", "south"] * 30)) + "south,2,90,dry.\n"
+    notes = train(text).stderr
+    assert "'dry' and 'dry.' in column 'state'" in notes
+    assert "orth' in column 'site' are read as different words" in notes
+
+
 def test_eval_names_unknown_labels_beside_the_classes(dendra, train):
     learnt = train(relabelled(["2.1", "9007199254740992", "on"])).model
     text = relabelled(["2.10", "9007199254740993", "on."])
@@ -194,7 +201,8 @@ def test_eval_names_unknown_labels_beside_the_classes(dendra, train):
     ("header", "last", "label"),
     [
         ("class,bar,rpm", lambda i: 300 + 7 * i % 500, "class"),
-        ("label,pixel8,pixel9", lambda i: 0, "label"),
+        ("label,pixel8,pixel9", lambda i: i % 2, "label"),
+        ("class,bar,checked", lambda i: "yes", "class"),
         ("class,bar,alarm", lambda i: i % 2, "alarm"),
     ],
 )

@@ -61,7 +61,7 @@ static dendra_status list_classes(sheet *s, word_set *keys, dendra_error *err) {
     if (!is_class(classes, i)) {
       sheet_note(s,
                  "the label '%.60s' (rows: %zu) is read as none; --words '%.60s' makes it a class",
-                 label, rows, s->label_name ? s->label_name : "");
+                 label, rows, sheet_label_name(s));
       continue;
     }
     if (cell_is_missing(label) && !classes->gaps_are_words)
@@ -101,7 +101,12 @@ static dendra_status check_classes(const sheet *s, dendra_error *err) {
                 "--label, or predict a number with --target",
                 s->label_name, classes->count);
   if (lone) sheet_note(s, "classes with only one row: %zu, such as '%.60s'", lone, example);
-  return DENDRA_OK;
+  if (classes->count == 1 && s->label_name && !s->label_was_given)
+    sheet_note(s,
+               "column '%.60s' has one class, so the model only tells its rows from strange ones; "
+               "--label names another",
+               s->label_name);
+  return sheet_note_alike(s, sheet_label_name(s), classes->names, classes->count, err);
 }
 
 dendra_status sheet_settle_classes(sheet *s, dendra_error *err) {

@@ -102,6 +102,16 @@ void sheet_note_unused(const sheet *s, const char *name, const char *reason) {
              name);
 }
 
+dendra_status sheet_note_alike(const sheet *s, const char *column, char *const *words, size_t count,
+                               dendra_error *err) {
+  const char *alike[2];
+  TRY(names_find_alike((name_list){(const char *const *)words, count}, alike, err));
+  if (*alike)
+    sheet_note(s, "'%.60s' and '%.60s' in column '%.60s' are read as different words", alike[0],
+               alike[1], column);
+  return DENDRA_OK;
+}
+
 static void note_column(const sheet *s, const sheet_column *c) {
   if (c->dropped) sheet_note_unused(s, c->name, c->dropped);
   else if (c->seen.first_word &&
@@ -136,6 +146,10 @@ dendra_status sheet_drop_columns(sheet *s, dendra_error *err) {
       columns[i].dropped = sheet_find_clock(s, i, scratch);
   free(scratch);
   restore_measurements(s);
-  for (size_t i = 0; i < s->column_count; i++) note_column(s, &columns[i]);
+  for (const sheet_column *c = columns; c < columns + s->column_count; c++) {
+    note_column(s, c);
+    if (!c->dropped)
+      TRY(sheet_note_alike(s, c->name, c->categories.words, c->categories.count, err));
+  }
   return DENDRA_OK;
 }

@@ -87,7 +87,7 @@ static dendra_status wrap_features(sheet *s, const double *targets, dendra_table
 
 static dendra_status record_origin(const sheet *s, dendra_table *table, dendra_error *err) {
   const sheet_file *first = s->files;
-  const char *label = s->label_name ? s->label_name : "class";
+  const char *label = sheet_label_name(s);
   char *places = table->origin.places = calloc(first->shape.width + 1, 1);
   if (!places) return fail_memory(err);
   memset(places, PLACE_UNUSED, first->shape.width);

@@ -13,7 +13,7 @@ static char *loose_key(const char *name) {
   name += strspn(name, "# ");
   size_t size;
   char *key =
-      (char *)u8_casefold((const uint8_t *)name, strlen(name) + 1, NULL, UNINORM_NFC, NULL, &size);
+      (char *)u8_casefold((const uint8_t *)name, strlen(name) + 1, NULL, UNINORM_NFKC, NULL, &size);
   for (char *gap = key; gap && (gap = strpbrk(gap, " .-"));) *gap = '_';
   return key;
 }
@@ -103,11 +103,31 @@ bool names_among(const char *name, const char *const *choices) {
   return among;
 }
 
+dendra_status names_find_alike(name_list names, const char *alike[2], dendra_error *err) {
+  word_set keys = {0};
+  dendra_status status = DENDRA_OK;
+  alike[0] = alike[1] = NULL;
+  for (size_t i = 0, first = 0; i < names.count && status == DENDRA_OK && !*alike; i++) {
+    char *key = loose_key(names.names[i]);
+    if (key && strlen(key) > 1 && names.names[i][strlen(names.names[i]) - 1] == '.')
+      key[strlen(key) - 1] = '\0';
+    status = key ? words_add(&keys, key, &first, err) : fail_memory(err);
+    free(key);
+    if (status != DENDRA_OK || first == i) continue;
+    alike[0] = names.names[first];
+    alike[1] = names.names[i];
+  }
+  words_free(&keys);
+  return status;
+}
+
 bool names_a_label(const char *name) {
   return names_among(name, (const char *[]){"class", "label", "target", NULL});
 }
 
-static bool is_small(char letter) { return (letter >= 'a' && letter <= 'z') || (uint8_t)letter > INT8_MAX; }
+static bool is_small(char letter) {
+  return (letter >= 'a' && letter <= 'z') || (uint8_t)letter > INT8_MAX;
+}
 static bool is_capital(char letter) { return letter >= 'A' && letter <= 'Z'; }
 
 name_parts names_count_parts(const char *name, const char *const *choices) {
@@ -131,7 +151,9 @@ static bool is_digit(char character) { return character >= '0' && character <= '
 file_class names_file_class(const char *path) {
   const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
   int length = *name != '\0';
-  while (name[length] && (name[length] != '.' || (is_digit(name[length - 1]) && is_digit(name[length + 1])))) length++;
+  while (name[length] &&
+         (name[length] != '.' || (is_digit(name[length - 1]) && is_digit(name[length + 1]))))
+    length++;
   file_class out;
   snprintf(out.text, sizeof out.text, "%.*s", length, name);
   return out;

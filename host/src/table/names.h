@@ -21,6 +21,8 @@ dendra_status names_refuse(name_list columns, const char *wanted, size_t found, 
 dendra_status names_find(name_list columns, const char *wanted, size_t *column, dendra_error *err);
 // Whether the name, in any case, is among the choices, which end with NULL.
 bool names_among(const char *name, const char *const *choices);
+// The first two that differ only as loosely matched names do, or by a full stop; else two NULLs.
+dendra_status names_find_alike(name_list names, const char *alike[2], dendra_error *err);
 // Whether it is class, label or target.
 bool names_a_label(const char *name);
 // The parts of a name are its runs of letters, and a capital after a small letter starts a new one.

@@ -72,6 +72,14 @@ static bool ends_a_series(const layout *l, size_t column) {
          strtoul(name + stem, NULL, 10) == strtoul(before + stem, NULL, 10) + 1;
 }
 
+static bool is_constant(const layout *l, size_t column) {
+  for (size_t row = l->first_data + 1; row < l->first_rows.count; row++)
+    if (strcmp(sample_cell(&l->first_rows, row, column),
+               sample_cell(&l->first_rows, row - 1, column)) != 0)
+      return false;
+  return true;
+}
+
 static bool is_for_remarks(const layout *l, size_t column) {
   if (!l->has_remarks || column + 1 != l->width) return false;
   size_t filled = 0;
@@ -100,6 +108,7 @@ static size_t guess_label(const sheet *s, const uint8_t *asked) {
   bool is_feature = asked[last] & KEPT || holds_readings(l, last) || ends_a_series(l, last);
   if (named == last) return last;
   if (named != WORD_ABSENT) {
+    is_feature |= is_constant(l, last);
     sheet_note(s, "the label is column '%.60s', not '%.60s'; --label names another",
                l->names[is_feature ? named : last], l->names[is_feature ? last : named]);
     return is_feature ? named : last;
@@ -178,7 +187,7 @@ static dendra_status list_columns(sheet *s, uint8_t *asked, dendra_error *err) {
   }
   if (!features)
     return fail(err, DENDRA_EFORMAT, "training needs a column of features beside the label '%.60s'",
-                s->label_name ? s->label_name : "");
+                sheet_label_name(s));
   if (features > DENDRA_MAX_FEATURES)
     return fail(err, DENDRA_ELIMIT, "%zu features are past the limit of %d", features,
                 DENDRA_MAX_FEATURES);

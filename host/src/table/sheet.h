@@ -86,6 +86,10 @@ static inline bool is_learnt(const sheet_column *c) {
   return c->role == ROLE_FEATURE && !c->dropped;
 }
 
+static inline const char *sheet_label_name(const sheet *s) {
+  return s->label_name ? s->label_name : "class";
+}
+
 // Notes about the table as a whole go under the first file's name.
 #define sheet_note(s, ...) source_note(&(s)->files->input, __VA_ARGS__)
 
@@ -123,6 +127,9 @@ dendra_status sheet_take_values(sheet *s, dendra_error *err);
 // Marks the features that hold nothing to learn, with a note for each.
 dendra_status sheet_drop_columns(sheet *s, dendra_error *err);
 void sheet_note_unused(const sheet *s, const char *name, const char *reason);
+// Points out two words that may be one, spelt in two ways.
+dendra_status sheet_note_alike(const sheet *s, const char *column, char *const *words, size_t count,
+                               dendra_error *err);
 // Why a column of numbers is no more than the order of the rows, or NULL.
 const char *sheet_find_clock(const sheet *s, size_t column, double *scratch);
 // Whether this column, or any other that is still a feature, says something of the label.

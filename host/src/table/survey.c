@@ -7,7 +7,8 @@ enum { BLOCK_BYTES = 1 << 20 };
 // Each class may be spelt in a few ways.
 enum { MOST_SPELLINGS = DENDRA_MAX_CLASSES + 256 };
 
-dendra_status tally_text(text_tally *tally, const char *text, const sheet_file *file, size_t line, dendra_error *err) {
+dendra_status tally_text(text_tally *tally, const char *text, const sheet_file *file, size_t line,
+                         dendra_error *err) {
   size_t known = tally->texts.count, index;
   if (!GROW(tally->seen, tally->room, known + 1)) return fail_memory(err);
   dendra_status status = words_add(&tally->texts, text, &index, err);
@@ -29,16 +30,20 @@ const char *sheet_label_cell(const sheet_file *file, const record *row) {
 // ---- The rows ----
 
 // Once a column has proven its decimal mark, the splitter reads its plain numbers.
-static void expect_numbers(const sheet_column *c, const sheet_file *file, splitter *split, size_t place) {
-  if (place != file->label && !c->holds_words) split->number_marks[place] = cell_plain_mark(c->mark);
+static void expect_numbers(const sheet_column *c, const sheet_file *file, splitter *split,
+                           size_t place) {
+  if (place != file->label && !c->holds_words)
+    split->number_marks[place] = cell_plain_mark(c->mark);
 }
 
-static dendra_status survey_text(sheet_column *c, const sheet_file *file, splitter *split, size_t place, dendra_error *err) {
+static dendra_status survey_text(sheet_column *c, const sheet_file *file, splitter *split,
+                                 size_t place, dendra_error *err) {
   const char *cell = record_cell(&split->row, place);
   if (c->holds_words || cell_is_missing(cell)) return DENDRA_OK;
   readings as = {NAN, NAN};
   if (words_find(&c->odd_cells.texts, cell) == WORD_ABSENT) as = cell_readings(cell);
-  if (isnan(as.point) && isnan(as.comma)) return tally_text(&c->odd_cells, cell, file, split->row.line, err);
+  if (isnan(as.point) && isnan(as.comma))
+    return tally_text(&c->odd_cells, cell, file, split->row.line, err);
   if (readings_differ(as)) {
     c->doubtful++;
     c->doubtful_marks |= cell_held_mark(cell);
@@ -49,16 +54,19 @@ static dendra_status survey_text(sheet_column *c, const sheet_file *file, splitt
   return DENDRA_OK;
 }
 
-static dendra_status survey_row(sheet *s, const sheet_file *file, splitter *split, dendra_error *err) {
+static dendra_status survey_row(sheet *s, const sheet_file *file, splitter *split,
+                                dendra_error *err) {
   const record *row = &split->row;
   const char *label = sheet_label_cell(file, row);
-  if (!s->options.target && *label) TRY(tally_text(&s->classes.spellings, label, file, row->line, err));
+  if (!s->options.target && *label)
+    TRY(tally_text(&s->classes.spellings, label, file, row->line, err));
   if (s->classes.spellings.texts.count > MOST_SPELLINGS)
     return fail(err, DENDRA_ELIMIT,
                 "line %zu: column '%.60s' has more classes than the limit of %d; name the label "
                 "with --label, or predict a number with --target",
-                row->line, s->label_name ? s->label_name : "", DENDRA_MAX_CLASSES);
-  if (s->options.target ? cell_is_missing(label) : classes_is_gap(&s->classes, label)) return DENDRA_OK;
+                row->line, sheet_label_name(s), DENDRA_MAX_CLASSES);
+  if (s->options.target ? cell_is_missing(label) : classes_is_gap(&s->classes, label))
+    return DENDRA_OK;
   s->row_count++;
   for (size_t i = 0; i < s->column_count; i++) {
     double number = row->entries[file->places[i]].number;
@@ -71,7 +79,8 @@ static dendra_status survey_row(sheet *s, const sheet_file *file, splitter *spli
 static dendra_status survey_rows(sheet *s, sheet_file *file, splitter *split, dendra_error *err) {
   source *input = &file->input;
   TRY(layout_start_splitter(&file->shape, split, err));
-  for (size_t i = 0; i < s->column_count; i++) expect_numbers(&s->columns[i], file, split, file->places[i]);
+  for (size_t i = 0; i < s->column_count; i++)
+    expect_numbers(&s->columns[i], file, split, file->places[i]);
   for (;;) {
     TRY(layout_next(&file->shape, split, &input->unread, err));
     if (!split->row.count && input->unread.final) break;
@@ -93,7 +102,8 @@ dendra_status sheet_survey(sheet *s, sheet_file *file, dendra_error *err) {
 
 // ---- What was found ----
 
-static dendra_status refuse_word(sheet *s, const sheet_column *c, const char *word, const char *cause, dendra_error *err) {
+static dendra_status refuse_word(sheet *s, const sheet_column *c, const char *word,
+                                 const char *cause, dendra_error *err) {
   const sighting *first = &c->odd_cells.seen[words_find(&c->odd_cells.texts, word)];
   s->at_fault = first->file;
   if (c->role != ROLE_FEATURE) return cell_refuse(word, first->line, c->name, err);
@@ -134,7 +144,8 @@ static void settle_marks(sheet *s) {
   if (separator == ',' && proven == MARK_COMMA) overall = MARK_EITHER;
   for (sheet_column *c = s->columns; c < end; c++) {
     // Decimals that all have three places would not stand among whole numbers, as thousands do.
-    if (separator == ';' && !proven) c->mark = c->doubtful < c->seen.numbers ? MARK_BOTH : MARK_EITHER;
+    if (separator == ';' && !proven)
+      c->mark = c->doubtful < c->seen.numbers ? MARK_BOTH : MARK_EITHER;
     if (c->mark == MARK_UNSEEN) c->mark = overall;
   }
 }

@@ -14,30 +14,35 @@ typedef struct {
   bool follows_on; // the last row of this file was taken
 } pass;
 
-static dendra_status take_word(pass *p, sheet_column *c, const char *cell, double *value, dendra_error *err) {
+static dendra_status take_word(pass *p, sheet_column *c, const char *cell, double *value,
+                               dendra_error *err) {
   size_t index = words_find(&c->categories, cell);
   if (index == WORD_ABSENT) {
     const char *key = spelling_key(cell, &p->table->word);
     if (c->gaps_are_words ? !*key : cell_is_missing(key)) return DENDRA_OK;
     dendra_status status = words_add(&c->categories, key, &index, err);
-    if (status != DENDRA_OK) return fail(err, status, "line %zu: %s", p->split.row.line, err ? err->message : "");
+    if (status != DENDRA_OK)
+      return fail(err, status, "line %zu: %s", p->split.row.line, err ? err->message : "");
   }
   *value = (double)index;
   return DENDRA_OK;
 }
 
-static dendra_status take_cell(pass *p, sheet_column *c, size_t place, double *value, dendra_error *err) {
+static dendra_status take_cell(pass *p, sheet_column *c, size_t place, double *value,
+                               dendra_error *err) {
   const record *row = &p->split.row;
   *value = row->entries[place].number;
   if (!isnan(*value)) return DENDRA_OK;
   const char *cell = record_cell(row, place);
   if (c->holds_words) TRY(take_word(p, c, cell, value, err));
-  else if (cell_read(cell, c->mark, value) == CELL_AMBIGUOUS) return cell_refuse(cell, row->line, c->name, err);
+  else if (cell_read(cell, c->mark, value) == CELL_AMBIGUOUS)
+    return cell_refuse(cell, row->line, c->name, err);
   c->missing += isnan(*value) != 0;
   if (c->role == ROLE_FEATURE) return DENDRA_OK;
   if (!isfinite(*value)) return cell_refuse(cell, row->line, c->name, err);
   if (c->role == ROLE_WEIGHT && *value < 0)
-    return fail(err, DENDRA_EFORMAT, "line %zu: the weight %.60s in column '%.60s' is below 0", row->line, cell, c->name);
+    return fail(err, DENDRA_EFORMAT, "line %zu: the weight %.60s in column '%.60s' is below 0",
+                row->line, cell, c->name);
   return DENDRA_OK;
 }
 
@@ -80,8 +85,10 @@ static dendra_status take_file(pass *p, dendra_error *err) {
   TRY(layout_start_splitter(&file->shape, &p->split, err));
   for (size_t i = 0; i < s->column_count; i++)
     if (s->columns[i].role == ROLE_FEATURE && !s->columns[i].holds_words)
-      p->split.number_marks[file->places[i]] = cell_plain_mark(s->columns[i].mark ? s->columns[i].mark : MARK_POINT);
-  cursor text = {file->input.bytes + file->data_offset, file->input.unread.end, true, file->data_line};
+      p->split.number_marks[file->places[i]] =
+          cell_plain_mark(s->columns[i].mark ? s->columns[i].mark : MARK_POINT);
+  cursor text = {file->input.bytes + file->data_offset, file->input.unread.end, true,
+                 file->data_line};
   for (size_t rows = 0;; rows++) {
     if (rows % ROWS_BETWEEN_CANCEL_CHECKS == 0) TRY(monitor_progress(&file->input.monitor, 0, err));
     TRY(layout_next(&file->shape, &p->split, &text, err));
@@ -107,5 +114,6 @@ dendra_status sheet_take_values(sheet *s, dendra_error *err) {
   s->at_fault = s->files;
   if (s->row_count) return DENDRA_OK;
   if (!s->unlabelled) return fail(err, DENDRA_EFORMAT, "there are no rows below the header");
-  return fail(err, DENDRA_EFORMAT, "no row has a %s in column '%.60s'", s->options.target ? "number" : "label", s->label_name ? s->label_name : "");
+  return fail(err, DENDRA_EFORMAT, "no row has a %s in column '%.60s'",
+              s->options.target ? "number" : "label", sheet_label_name(s));
 }
