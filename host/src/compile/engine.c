@@ -23,6 +23,7 @@ dendra_status engine_compile(const dendra_model *model, const engine_shape *shap
 void engine_plan_release(engine_plan *plan) {
   for (size_t p = 0; p < plan->pass_count; p++) {
     free(plan->passes[p].weights);
+    free(plan->passes[p].cell_pairs);
     free(plan->passes[p].inputs);
     free(plan->passes[p].pieces);
   }

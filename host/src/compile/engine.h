@@ -29,8 +29,8 @@ typedef enum {
   PIECE_LAST_MARGIN // the margin of the rest of its pairs
 } engine_piece_kind;
 
-// A share of a neuron's work. A plan's pieces cover the neurons in order, and likewise the dendrites
-// of a fold or of one step vote.
+// A share of a neuron's work. A plan's pieces cover the neurons in order, and likewise the
+// dendrites of a fold or of one step vote.
 typedef struct {
   engine_piece_kind kind;
   uint32_t neuron;
@@ -40,10 +40,13 @@ typedef struct {
   uint32_t bias;
 } engine_piece;
 
-// The three arrays come from malloc, and belong to the plan.
+// The arrays come from malloc, and belong to the plan.
 typedef struct {
   uint8_t *weights;
   size_t weight_size;
+  // An array's only. At slot * cells + cell: 1 + the index of the model's pair that lies there, or
+  // 0.
+  uint32_t *cell_pairs;
   uint16_t *inputs; // the model's input for each byte of a row
   size_t row_size;  // at least 1
   engine_piece *pieces;

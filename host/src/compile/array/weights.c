@@ -1,28 +1,16 @@
 // Writes a pass's slots as records of the weight stream.
-#include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "compile/array/schedule.h"
+#include "runtime/slot.h"
 #include "support/bytes.h"
 #include "support/error.h"
 
-enum {
-  REWIND_SIZE = 1,
-  MARGIN_BIAS = 256,
-  WEIGHT_HALF_BITS = 4,
-  SPARE_BITS = 2,
-  SPARES_PER_BYTE = CHAR_BIT / SPARE_BITS
-};
+enum { REWIND_SIZE = 1, WEIGHT_HALF_BITS = 4 };
 
-// min(x - lo, hi - x) is radius - |x - centre|, less one where x > centre and `even` is set.
-typedef struct {
-  int centre, radius;
-  bool even;
-} ring_pair;
-
-// Its margin is 128 or more, which saturates as no pair at all does.
-static const ring_pair ABSENT = {.centre = CODE_MAX / 2, .radius = CODE_MAX};
+_Static_assert(SLOT_HEAD_BYTES == 1 + ARRAY_SLOT_CENTRES,
+               "the runtime must agree with the Verilog");
 
 typedef struct {
   const array_draft *draft;
@@ -30,24 +18,20 @@ typedef struct {
   size_t record_size;
 } slot_writer;
 
-static ring_pair to_ring_pair(model_pair pair) {
-  if (pair.lo == NO_LO && pair.hi == NO_HI) return ABSENT;
-  if (pair.hi == NO_HI) return (ring_pair){.centre = CODE_MAX, .radius = CODE_MAX - pair.lo};
-  if (pair.lo == NO_LO) return (ring_pair){.centre = 0, .radius = pair.hi, .even = true};
-  int sum = pair.lo + pair.hi;
-  return (ring_pair){.centre = sum / 2, .radius = sum / 2 - pair.lo, .even = sum % 2 == 0};
-}
+static ring_pair absent_pair(void) { return ring_pair_of((model_pair){0, NO_LO, NO_HI}); }
 
 // A pair of the greatest radius holds every code, so once grown it can never bind.
 static ring_pair grown(ring_pair pair, int growth) {
   pair.radius += growth;
-  return pair.radius > CODE_MAX ? ABSENT : pair;
+  return pair.radius > CODE_MAX ? absent_pair() : pair;
 }
 
 // An absent pair, but for a weight in the low bits of its two bytes. Its margin stays far above 0.
 static ring_pair weight_pair(unsigned weight) {
-  return (ring_pair){.centre = ABSENT.centre - (int)(weight % (1U << WEIGHT_HALF_BITS)),
-                     .radius = ABSENT.radius - (int)(weight >> WEIGHT_HALF_BITS)};
+  ring_pair pair = absent_pair();
+  pair.centre -= (int)(weight % (1U << WEIGHT_HALF_BITS));
+  pair.radius -= (int)(weight >> WEIGHT_HALF_BITS);
+  return pair;
 }
 
 static uint8_t *slot_at(const slot_writer *self, size_t slot) {
@@ -55,14 +39,7 @@ static uint8_t *slot_at(const slot_writer *self, size_t slot) {
 }
 
 static void put_pair(const slot_writer *self, size_t slot, size_t cell, ring_pair pair) {
-  size_t cells = self->draft->shape->cells, shift = cell % SPARES_PER_BYTE * SPARE_BITS;
-  uint8_t *centres = slot_at(self, slot) + ARRAY_SLOT_CENTRES, *radii = centres + cells;
-  uint8_t *spares = radii + cells + cell / SPARES_PER_BYTE;
-  unsigned radius = ~(unsigned)(MARGIN_BIAS + pair.radius);
-  unsigned spare = (radius >> CHAR_BIT & 1) | (unsigned)pair.even << 1;
-  centres[cell] = (uint8_t)~pair.centre;
-  radii[cell] = (uint8_t)radius;
-  *spares = (uint8_t)((*spares & ~(((1U << SPARE_BITS) - 1) << shift)) | spare << shift);
+  slot_put_pair(slot_at(self, slot) + ARRAY_SLOT_CENTRES, self->draft->shape->cells, cell, pair);
 }
 
 static void put_flags(const slot_writer *self, size_t slot, unsigned flags) {
@@ -78,7 +55,8 @@ static void put_empty_slot(const slot_writer *self, size_t slot) {
   uint8_t *fields = slot_at(self, slot);
   fields[-1] = 1 << ARRAY_RECORD_SLOT;
   bytes_write(fields + ARRAY_SLOT_FEATURE, address, ARRAY_SLOT_CENTRES - ARRAY_SLOT_FEATURE);
-  for (size_t cell = 0; cell < draft->shape->cells; cell++) put_pair(self, slot, cell, ABSENT);
+  for (size_t cell = 0; cell < draft->shape->cells; cell++)
+    put_pair(self, slot, cell, absent_pair());
 }
 
 // pair_of is all NULL, by input, before and after.
@@ -86,11 +64,14 @@ static void put_box(const slot_writer *self, size_t j, const model_pair **pair_o
   const array_draft *draft = self->draft;
   array_box box = draft->jobs[j].box;
   array_place place = draft->places[j];
+  size_t cells = draft->shape->cells;
   for (size_t p = 0; p < box.pair_count; p++) pair_of[box.pairs[p].input] = &box.pairs[p];
   for (size_t slot = place.start; slot < place.end; slot++) {
     const model_pair **pair = &pair_of[draft->sequence[slot]];
-    if (*pair)
-      put_pair(self, slot, (slot - place.start) % draft->shape->cells, grown(to_ring_pair(**pair), box.growth));
+    if (!*pair) continue;
+    size_t cell = (slot - place.start) % cells;
+    put_pair(self, slot, cell, grown(ring_pair_of(**pair), box.growth));
+    self->pass->cell_pairs[slot * cells + cell] = (uint32_t)(*pair - draft->model->pairs) + 1;
     *pair = NULL;
   }
   put_flags(self, place.start, 1 << ARRAY_FLAG_FIRST);
@@ -110,7 +91,8 @@ static void put_vote(const slot_writer *self, const array_job *job, size_t slot)
 }
 
 // Writes jobs that make one fold: a lone vote, a union, or all the dendrites of a piece.
-static void put_fold(const slot_writer *self, size_t first, size_t end, const model_pair **pair_of) {
+static void put_fold(const slot_writer *self, size_t first, size_t end,
+                     const model_pair **pair_of) {
   const array_draft *draft = self->draft;
   unsigned above = 1 << ARRAY_FLAG_TAKE_ABOVE, below = 1 << ARRAY_FLAG_TAKE_BELOW;
   uint32_t earliest = UINT32_MAX, latest = 0;
@@ -138,13 +120,11 @@ static void put_piece(const slot_writer *self, size_t *next, const model_pair **
 dendra_status array_write_weights(const array_draft *draft, engine_pass *pass, dendra_error *err) {
   size_t cells = draft->shape->cells, last_slot = 0;
   for (size_t j = 0; j < draft->count; j++) last_slot = MAX(last_slot, draft->places[j].end);
-  slot_writer self = {.draft = draft,
-                      .pass = pass,
-                      .record_size =
-                          1 + ARRAY_SLOT_CENTRES + 2 * cells + howmany(cells, SPARES_PER_BYTE)};
+  slot_writer self = {.draft = draft, .pass = pass, .record_size = slot_record_size(cells)};
   pass->weight_size = REWIND_SIZE + (last_slot + 1) * self.record_size;
   pass->weights = calloc(pass->weight_size, 1);
-  if (!pass->weights) return fail_memory(err);
+  pass->cell_pairs = calloc((last_slot + 1) * cells, sizeof *pass->cell_pairs);
+  if (!pass->weights || !pass->cell_pairs) return fail_memory(err);
   const model_pair **pair_of = calloc(model_input_count(draft->model), sizeof(const model_pair *));
   if (!pair_of) return fail_memory(err);
 
