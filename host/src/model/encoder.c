@@ -12,8 +12,11 @@ enum { ROWS_WORTH_VECTORS = 12, ROWS_WORTH_AN_ENCODER = 256 };
 // Without branches on the value, so that the searches of a row's features overlap.
 static inline size_t cuts_reached(const double *cuts, size_t count, double value) {
   if (!count) return 0;
-  const double *at = cuts;
-  for (size_t half; (half = count / 2); count -= half) at = value >= at[half] ? at + half : at;
+  size_t span = (size_t)1 << (31 - __builtin_clz((unsigned)count));
+  const double *at = value >= cuts[count - span] ? cuts + count - span : cuts;
+#pragma GCC unroll 7
+  for (size_t half = 1 << (DEPTH_MAX - 2); half; half /= 2)
+    if (half < span) at = value >= at[half] ? at + half : at;
   return (size_t)(at - cuts) + (value >= *at);
 }
 
@@ -28,27 +31,9 @@ static void encode_singly(const dendra_model *model, const dendra_rows rows,
     }
 }
 
-static inline uint8_t search_singly(const feature_search *search, double value) {
-  if (search->only_guarded && (float)value > search->safe_low && (float)value < search->safe_high)
-    return search->lowest;
-  size_t rank =
-      isnan(value) ? search->missing_rank : cuts_reached(search->cuts, search->cut_count, value);
-  return search->listed ? search->codes[rank] : (uint8_t)(search->first_code + rank);
-}
-
-bool encoder_row(const encoder *self, const dendra_rows *rows, size_t row,
-                 uint8_t *restrict inputs) {
-  const dendra_rows one = rows_slice(rows, row, 1);
-  bool admitted = true;
-  for (size_t i = 0; i < self->search_count; i++) {
-    const feature_search *search = &self->searches[i];
-    uint8_t code = one.format == DENDRA_CODES
-                       ? *(const uint8_t *)rows_cell(&one, 0, search->feature)
-                       : search_singly(search, rows_value(&one, 0, search->column));
-    admitted &= guard_admits(&code, search->lowest, search->highest, search->stand_in);
-    inputs[search->feature] = code;
-  }
-  return admitted;
+bool encoder_row(const encoder *self, const dendra_rows *rows, size_t row, uint8_t *inputs) {
+  dendra_rows one = rows_slice(rows, row, 1);
+  return WIDE_AT(self->level, encode_row)(self, &one, inputs);
 }
 
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride) {

@@ -26,14 +26,14 @@ SIMD_INLINE simde__m128 band_keys(const dendra_rows *band, size_t row) {
   return simde_mm256_cvtpd_ps(simde_mm256_loadu_pd(cells));
 }
 
-// Reads a vector's worth of rows from `top` on, but none past `last`.
-SIMD_INLINE void transpose_band(const dendra_rows *band, size_t top, size_t last,
-                                run_keys keys[BAND]) {
+// Reads a vector's worth of rows from `top` on. Any past the first `count` repeat the last.
+SIMD_INLINE void transpose_band(dendra_rows band, size_t top, size_t count, run_keys keys[BAND]) {
+  band.data = rows_cell(&band, top, 0);
   floats lines[BAND];
   for (size_t i = 0; i < BAND; i++) {
     simde__m128 quads[FLOAT_LANES / BAND];
     for (size_t q = 0; q < FLOAT_LANES / BAND; q++)
-      quads[q] = band_keys(band, MIN(top + BAND * q + i, last));
+      quads[q] = band_keys(&band, MIN(BAND * q + i, count - 1));
     lines[i] = join_quads(quads);
   }
   transpose_quads(lines);
@@ -51,8 +51,8 @@ SIMD_INLINE void read_keys(const dendra_rows *band, run_keys keys[BAND]) {
   if (band->columns == BAND && band->column_stride == size) {
     size_t top = 0;
     for (; top + FLOAT_LANES <= band->count; top += FLOAT_LANES)
-      transpose_band(band, top, SIZE_MAX, keys);
-    if (top < band->count) transpose_band(band, top, band->count - 1, keys);
+      transpose_band(*band, top, FLOAT_LANES, keys);
+    if (top < band->count) transpose_band(*band, top, band->count - top, keys);
     return;
   }
   for (size_t c = 0; c < band->columns; c++)

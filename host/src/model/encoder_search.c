@@ -72,21 +72,25 @@ static double least_value(const model_feature *feature, int code) {
 }
 
 static void plant_trees(feature_search *search) {
-  size_t leaves = (size_t)1 << search->depth;
-  for (int level = 0; level < search->depth; level++)
-    for (size_t i = 0, first = (size_t)1 << level; i < first; i++) {
-      size_t cut = (2 * i + 1) * (leaves >> (level + 1)) * (search->grouped ? GROUP_CUTS : 1) - 1;
+  size_t group = search->grouped ? GROUP_CUTS : 1, leaves = (size_t)1 << search->depth;
+  search->float_tree[0] = NAN;
+  for (size_t first = 1, step = leaves * group; first < leaves; first *= 2, step /= 2)
+    for (size_t i = 0, cut = step / 2 - 1; i < first; i++, cut += step) {
       search->float_tree[first + i] = search->rounded_cuts[cut];
       search->double_tree[first + i] = (float)search->cuts[cut];
     }
+  for (size_t i = leaves; i < 1 << TOP_DEPTH; i++) search->float_tree[i] = NAN;
+  for (size_t i = 0; i < leaves; i++)
+    search->double_tree[leaves + i] = (float)search->cuts[(i + 1) * group - 1];
   for (size_t i = GROUP_CUTS; i < search->cut_count; i += GROUP_CUTS)
     search->crowded |= (float)search->cuts[i - 1] == (float)search->cuts[i];
 }
 
 static bool lay_cuts(const model_feature *feature, simd_level level, feature_search *search) {
   while (search->cut_count >> search->depth) search->depth++;
-  size_t room = MAX((size_t)1 << search->depth, 2 * TILE_ALIGNMENT / sizeof(float));
-  search->cuts = aligned_alloc(TILE_ALIGNMENT, room * (sizeof(double) + 3 * sizeof(float)));
+  // A vector may be read from any place in a list.
+  size_t room = ((size_t)1 << MAX(search->depth, TOP_DEPTH - 1)) + TILE_ALIGNMENT / sizeof(float);
+  search->cuts = aligned_alloc(TILE_ALIGNMENT, room * (sizeof(double) + 4 * sizeof(float)));
   if (!search->cuts) return false;
   search->rounded_cuts = (float *)(search->cuts + room);
   search->float_tree = search->rounded_cuts + room;
@@ -97,10 +101,11 @@ static bool lay_cuts(const model_feature *feature, simd_level level, feature_sea
       cut = search->listed ? least_value(feature, search->codes[i + 1]) : feature->cuts[i];
     search->cuts[i] = cut;
     search->rounded_cuts[i] = round_up(cut);
-    search->float_tree[i] = search->double_tree[i] = NAN;
   }
-  search->grouped = level != LEVEL_AVX512 && search->depth > NARROW_DEPTH;
-  if (search->grouped) search->depth -= DEPTH_MAX - NARROW_DEPTH;
+  search->grouped = level == LEVEL_AVX2 && search->depth > TOP_DEPTH;
+  if (search->grouped) search->depth -= DEPTH_MAX - TOP_DEPTH;
+  search->top_step =
+      (uint8_t)((search->grouped ? GROUP_CUTS : 1) << MAX(search->depth - TOP_DEPTH, 0));
   plant_trees(search);
   return true;
 }

@@ -6,9 +6,10 @@
 
 enum {
   DEPTH_MAX = 8,
-  // Narrow vectors search only this deep, and then count within a group of cuts.
-  NARROW_DEPTH = 5,
-  GROUP_CUTS = 1 << (DEPTH_MAX - NARROW_DEPTH),
+  // AVX2, whose shuffles are short, and a lone value search the top levels, and then a group of
+  // cuts.
+  TOP_DEPTH = 5,
+  GROUP_CUTS = 1 << (DEPTH_MAX - TOP_DEPTH),
   LISTED_CODES = 16
 };
 
@@ -17,11 +18,12 @@ typedef struct {
   double *cuts;
   float *rounded_cuts; // rounded up, so that comparing a float with them is exact
   float *float_tree;   // of those
-  float *double_tree;  // of the cuts' nearest floats; a double's own may tie with one
+  float *double_tree;  // of the cuts' nearest floats, with a last level of leaves
   uint32_t feature, column;
   uint8_t cut_count, depth;
-  bool grouped; // the trees hold the last cut of each group
-  bool crowded; // two groups meet within one float
+  uint8_t top_step; // the cuts that each pivot of the top levels stands for
+  bool grouped;     // the trees hold the last cut of each group
+  bool crowded;     // two groups meet within one float
 
   // A rank's code is listed, or else it is first_code plus the rank, modulo 256.
   bool listed;
@@ -49,5 +51,6 @@ typedef struct {
 } code_target;
 
 SIMD_DECLARE(void, encode_rows, const encoder *coder, const dendra_rows *rows, code_target target);
+SIMD_DECLARE(bool, encode_row, const encoder *coder, const dendra_rows *row, uint8_t *inputs);
 // For rows that are codes already.
 SIMD_DECLARE(void, copy_codes, const dendra_rows *rows, code_target target);

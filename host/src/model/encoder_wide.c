@@ -1,4 +1,5 @@
 // The encoder's kernel: takes a run of rows feature by feature, from keys to ranks to codes.
+#include <math.h>
 #include <string.h>
 
 #include "model/encoder_ranks.h"
@@ -9,8 +10,8 @@ SIMD_INLINE bool all_safe(const feature_search *search, const run_keys *keys) {
   floats low = all_floats(search->safe_low), high = all_floats(search->safe_high);
   lane_set safe = ~(lane_set){0};
   for (size_t v = 0; v < RUN_VECTORS; v++)
-    safe &= COMPARE(keys->vectors[v], low, GT_OQ) & COMPARE(keys->vectors[v], high, LT_OQ);
-  return every_lane(safe);
+    safe &= above(keys->vectors[v], low) & above(high, keys->vectors[v]);
+  return !lane_bits(~safe);
 }
 
 static inline bytes guard(const feature_search *search, bytes codes, bytes *refused) {
@@ -87,4 +88,32 @@ void SIMD_NAME(encode_rows)(const encoder *coder, const dendra_rows *rows, code_
     if (rows->format == DENDRA_FLOATS) encode_run(coder, run, DENDRA_FLOATS, keys, part);
     else encode_run(coder, run, DENDRA_DOUBLES, keys, part);
   }
+}
+
+SIMD_INLINE uint8_t encode_value(const feature_search *search, double value) {
+  if (search->only_guarded && (float)value > search->safe_low && (float)value < search->safe_high)
+    return search->lowest;
+  size_t rank = isnan(value) ? search->missing_rank : find_rank(search, value);
+  return search->listed ? search->codes[rank] : (uint8_t)(search->first_code + rank);
+}
+
+SIMD_INLINE bool encode_alone(const encoder *coder, dendra_rows row, dendra_format format,
+                              uint8_t *restrict inputs) {
+  row.format = format;
+  bool admitted = true;
+  const feature_search *search = coder->searches;
+  for (const feature_search *end = search + coder->search_count; search < end; search++) {
+    uint8_t code = format == DENDRA_CODES
+                       ? *(const uint8_t *)rows_cell(&row, 0, search->feature)
+                       : encode_value(search, rows_value(&row, 0, search->column));
+    admitted &= guard_admits(&code, search->lowest, search->highest, search->stand_in);
+    inputs[search->feature] = code;
+  }
+  return admitted;
+}
+
+bool SIMD_NAME(encode_row)(const encoder *coder, const dendra_rows *row, uint8_t *inputs) {
+  if (row->format == DENDRA_FLOATS) return encode_alone(coder, *row, DENDRA_FLOATS, inputs);
+  if (row->format == DENDRA_DOUBLES) return encode_alone(coder, *row, DENDRA_DOUBLES, inputs);
+  return encode_alone(coder, *row, DENDRA_CODES, inputs);
 }

@@ -24,3 +24,13 @@ typedef struct {
 static inline code_range step_range(const model_dendrite *dendrite, model_pair pair) {
   return (code_range){pair.lo + dendrite->inhibitory, pair.hi + !dendrite->inhibitory};
 }
+
+// Whether one instruction shuffles bytes.
+static inline bool shuffles_at(simd_level level) {
+#ifdef __x86_64__
+  return level != LEVEL_BASELINE;
+#else
+  (void)level;
+  return true;
+#endif
+}

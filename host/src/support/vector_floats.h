@@ -9,26 +9,24 @@ enum { FLOAT_LANES = VECTOR_BYTES / sizeof(float), QUAD_FLOATS = QUAD_BYTES / si
 // PICK_BITS bits.
 #if defined(SIMD_AVX512)
 typedef __m512 floats;
-typedef __mmask16 lane_set;
-#define COMPARE(a, b, how) _mm512_cmp_ps_mask(a, b, _CMP_##how)
 enum { PICK_BITS = 5 };
 #elif defined(SIMD_AVX2)
 typedef simde__m256 floats;
-typedef ints lane_set;
-#define COMPARE(a, b, how) ((ints)simde_mm256_cmp_ps(a, b, SIMDE_CMP_##how))
 enum { PICK_BITS = 3 };
 #else
 typedef simde__m128 floats;
-typedef ints lane_set;
-#define COMPARE(a, b, how) ((ints)simde_mm_cmp_ps(a, b, SIMDE_CMP_##how))
 enum { PICK_BITS = 8 };
 #endif
 
 static inline floats all_floats(float value) { return NATIVE(set1_ps)(value); }
 
 #ifdef SIMD_AVX512
-static inline bool any_lane(lane_set lanes) { return lanes; }
-static inline bool every_lane(lane_set lanes) { return lanes == UINT16_MAX; }
+typedef __mmask16 lane_set;
+static inline lane_set above(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
+static inline lane_set at_least(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_GE_OQ); }
+static inline lane_set equal(floats a, floats b) { return _mm512_cmpeq_ps_mask(a, b); }
+static inline lane_set either_nan(floats a, floats b) { return _mm512_cmpunord_ps_mask(a, b); }
+static inline unsigned lane_bits(lane_set lanes) { return lanes; }
 static inline lane_set lanes_with_bit(ints numbers, int bit) {
   return _mm512_test_epi32_mask((untyped)numbers, _mm512_set1_epi32(1 << bit));
 }
@@ -39,9 +37,15 @@ static inline ints count_lanes(ints counts, lane_set lanes) {
   return (ints)_mm512_mask_add_epi32((untyped)counts, lanes, (untyped)counts, _mm512_set1_epi32(1));
 }
 #else
-static inline bool any_lane(lane_set lanes) { return sign_bits((bytes)lanes); }
-static inline bool every_lane(lane_set lanes) { return !any_lane(~lanes); }
-// Only `choose` may take this set, since it reads just the lanes' signs.
+typedef ints lane_set;
+static inline lane_set above(floats a, floats b) { return a > b; }
+static inline lane_set at_least(floats a, floats b) { return a >= b; }
+static inline lane_set equal(floats a, floats b) { return a == b; }
+static inline lane_set either_nan(floats a, floats b) { return ~(equal(a, a) & equal(b, b)); }
+static inline unsigned lane_bits(lane_set lanes) {
+  return (unsigned)NATIVE(movemask_ps)((floats)lanes);
+}
+// Only `choose` may take this set, since just its lanes' signs are right.
 static inline lane_set lanes_with_bit(ints numbers, int bit) {
   return (ints)NATIVE(slli_epi32)((untyped)numbers, 31 - bit);
 }

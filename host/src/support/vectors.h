@@ -36,12 +36,6 @@ typedef simde__m128i untyped;
 #define spread_quad
 #endif
 
-#if defined(__x86_64__) && !defined(__SSSE3__)
-#define SHUFFLES_ARE_FAST false
-#else
-#define SHUFFLES_ARE_FAST true
-#endif
-
 #define BYTEWISE(name, a, b) ((bytes)NATIVE(name)((untyped)(a), (untyped)(b)))
 
 // These take bytes as signed, and subtraction saturates.

@@ -7,8 +7,8 @@
 SIMD_INLINE void look_up_margins(const margin_layout *layout, const margin_dendrite *dendrite,
                                  const uint8_t *lines, bytes *taus, size_t count) {
   const margin_lookup *lookup = layout->lookups + dendrite->first_lookup;
-  for (const margin_lookup *end = lookup + dendrite->lookups; SHUFFLES_ARE_FAST && lookup < end;
-       lookup++) {
+  for (const margin_lookup *end = lookup + dendrite->lookups;
+       shuffles_at(SIMD_LEVEL) && lookup < end; lookup++) {
     const bytes *levels = vectors_at(lines, lookup->offset);
     bytes margins = load_table(lookup->margins);
     EACH(v, count) taus[v] = least(taus[v], look_up(margins, levels[v]));

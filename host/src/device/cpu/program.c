@@ -33,10 +33,10 @@ struct cpu_program {
 typedef struct {
   double feature, margin_pair, step_pair, node, probe, neuron;
 } costs;
-static const costs lone_row = {.feature = 14, .node = 3, .probe = 1.5, .neuron = 15};
-static const costs least_tile = {100, .margin_pair = 1.5, .step_pair = 2, .node = 30,
-                                 .neuron = 100};
+static const costs lone_row = {.feature = 10, .node = 3, .probe = 2.5, .neuron = 15};
+static const costs least_tile = {150, .margin_pair = 1.7, .step_pair = 2, .node = 30, .neuron = 80};
 static const costs full_tile = {600, .margin_pair = 8, .step_pair = 2, .node = 250, .neuron = 300};
+static const costs emulated_shuffles = {.probe = 35}; // on x86's baseline
 static const double task_cycles = 400000;
 
 static double cycles(const cpu_program *program, const costs *of) {
@@ -71,8 +71,9 @@ static dendra_status build(cpu_program *program, size_t threads, dendra_error *e
   TRY(step_program_build(model, program->level, &program->tiles.steps, err));
   TRY(row_program_build(model, program->level, &program->lone, err));
   TRY(tree_program_build(model, &program->lone_trees, err));
-  program->fewest_for_tile =
-      (size_t)(cycles(program, &least_tile) / cycles(program, &lone_row)) + 2;
+  double row_cycles = cycles(program, &lone_row);
+  if (!shuffles_at(program->level)) row_cycles += cycles(program, &emulated_shuffles);
+  program->fewest_for_tile = (size_t)(cycles(program, &least_tile) / row_cycles) + 1;
   program->task_rows =
       TILE_ROWS_AT(program->level) * (1 + (size_t)(task_cycles / cycles(program, &full_tile)));
   program->plan = plan_room(program);

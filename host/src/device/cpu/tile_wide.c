@@ -31,7 +31,7 @@ static const margin_layout *choose_layout(const tile_program *program, const til
   const dendra_model *model = program->model;
   const margin_program *margins = &program->margins;
   strays->count = 0;
-  if (!SHUFFLES_ARE_FAST || !margins->levelled.count) return &margins->plain;
+  if (!shuffles_at(SIMD_LEVEL) || !margins->levelled.count) return &margins->plain;
   bytes marks[LINE_VECTORS] = {0};
   for (size_t i = 0; i < margins->levelled.count; i++) {
     size_t f = margins->levelled.features[i];
