@@ -74,7 +74,7 @@ Test(table, what_is_no_number_is_never_read_as_one) {
 
 Test(table, ordering_puts_the_words_of_a_class_together_and_leaves_the_callers_values) {
   static const float values[] = {0, 1, 2, NAN};
-  static const char *const classes[] = {"no", "yes"}, *const words[] = {"a", "b", "c"};
+  static const char *const classes[] = {"no", "yes"}, *const words[] = {"ash", "beech", "cedar"};
   dendra_rows rows = {values, DENDRA_FLOATS, 4, 1, 0, 0};
   dendra_table *table;
   REQUIRE_OK(dendra_table_wrap(&rows, NULL, (uint32_t[]){1, 0, 1, 0}, classes, 2, &table, &err));
@@ -83,7 +83,7 @@ Test(table, ordering_puts_the_words_of_a_class_together_and_leaves_the_callers_v
   const double *ordered = dendra_table_rows(table).data;
   cr_expect_arr_eq(ordered, ((double[]){1, 0, 2}), 3 * sizeof *ordered);
   cr_expect(isnan(ordered[3]));
-  cr_expect_str_eq(table->columns[0].categories[0], "b");
+  cr_expect_str_eq(table->columns[0].categories[0], "beech");
   dendra_table_free(table);
 }
 

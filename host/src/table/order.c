@@ -1,6 +1,4 @@
-// Numbers a table's words so that nothing depends on the order of its rows. Categories go by the
-// class that each favours, so that one box can hold the words that mean the same class. Among
-// those they go by their mean class or target, so a doubtful word lies towards its other classes.
+// Numbers a table's classes and words so that nothing depends on the order of its rows.
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,20 +6,17 @@
 #include "support/error.h"
 #include "support/rows.h"
 #include "table/cell.h"
-#include "table/table.h"
+#include "table/word_places.h"
 
 typedef struct {
   char *word;
   size_t old_index;
-  double rank, mean; // sorted by these, then by the word
-  double weight, sum, best_run, run;
-  size_t run_class;
+  double rank; // sorted by this, then by the word
 } ranked_word;
 
 static int by_rank(const void *a, const void *b) {
   const ranked_word *first = a, *second = b;
   if (first->rank != second->rank) return first->rank < second->rank ? -1 : 1;
-  if (first->mean != second->mean) return first->mean < second->mean ? -1 : 1;
   return strcmp(first->word, second->word);
 }
 
@@ -74,59 +69,29 @@ dendra_status table_order_classes(dendra_table *table, dendra_error *err) {
 
 // ---- Categories ----
 
-static uint32_t class_of(const dendra_table *table, size_t row) {
-  return table->labels ? table->labels[row] : 0;
-}
-
-static size_t *list_rows_by_class(const dendra_table *table) {
-  size_t *rows = calloc(table->rows.count, sizeof *rows), next[DENDRA_MAX_CLASSES + 1] = {0};
-  if (!rows) return NULL;
-  for (size_t row = 0; row < table->rows.count; row++) next[class_of(table, row) + 1]++;
-  for (size_t i = 1; i < table->class_count; i++) next[i] += next[i - 1];
-  for (size_t row = 0; row < table->rows.count; row++) rows[next[class_of(table, row)]++] = row;
-  return rows;
-}
-
-// A word's rows come class by class, so its longest run is its favourite class.
-static void count_row(ranked_word *word, const dendra_table *table, size_t row) {
-  size_t class_index = class_of(table, row);
-  double weight = table->weights ? table->weights[row] : 1;
-  word->run = word->run_class == class_index ? word->run + weight : weight;
-  word->run_class = class_index;
-  if (word->run > word->best_run) {
-    word->best_run = word->run;
-    word->rank = (double)class_index;
-  }
-  word->weight += weight;
-  word->sum += weight * (table->targets ? table->targets[row] : (double)class_index);
-  word->mean = word->sum / word->weight;
-}
-
-static void order_categories(dendra_table *table, size_t column, const size_t *rows_by_class,
-                             ordering *o) {
-  for (size_t i = 0; i < table->rows.count; i++) {
-    size_t row = rows_by_class[i];
-    double value = rows_value(&table->rows, row, column);
-    if (!isnan(value)) count_row(&o->ranked[(size_t)value], table, row);
-  }
+static bool order_categories(dendra_table *table, size_t column, ordering *o) {
+  double *places = calloc(o->count, sizeof *places);
+  bool placed = places && word_places(table, column, places);
+  for (size_t i = 0; placed && i < o->count; i++) o->ranked[i].rank = places[i];
+  free(places);
+  if (!placed) return false;
   sort_words(o);
   for (size_t row = 0; row < table->rows.count; row++) {
     double *value = &table->values[row * table->rows.columns + column];
     if (!isnan(*value)) *value = o->new_index[(size_t)*value];
   }
+  return true;
 }
 
 dendra_status dendra_table_order_categories(dendra_table *table, dendra_error *err) {
-  size_t *rows_by_class = list_rows_by_class(table);
-  bool allocated = rows_by_class && table_own_values(table);
+  bool allocated = table_own_values(table);
   for (size_t i = 0; allocated && i < table->rows.columns; i++) {
     const table_column *column = &table->columns[i];
     if (!column->category_count) continue;
     ordering o;
-    allocated = start_ordering(&o, column->categories, column->category_count);
-    if (allocated) order_categories(table, i, rows_by_class, &o);
+    allocated = start_ordering(&o, column->categories, column->category_count) &&
+                order_categories(table, i, &o);
     end_ordering(&o);
   }
-  free(rows_by_class);
   return allocated ? DENDRA_OK : fail_memory(err);
 }

@@ -18,6 +18,7 @@ enum {
   RANGE_LAST = 192,
   INNER_CUTS = CODE_MAX - 2, // between codes 1 to 254; the guard has the other two
   CONSTANT_CODE = 128,
+  MANY_WORDS = 32,
   INFINITY_ROOM = 24, // codes beyond an infinity that training saw, for a box to enclose it
   GAP_CODE = 40       // for gaps that say something about the class
 };
@@ -27,6 +28,9 @@ enum {
 typedef struct {
   double linear, rank, distinct;
 } blend;
+
+static const blend NUMBER_BLEND = {0.25, 0.25, 0.5};
+static const blend MANY_WORDS_BLEND = {0, 0.75, 0.25}; // common words keep codes of their own
 
 static size_t count_distinct(const sorted_column *column) {
   size_t distinct = 0;
@@ -86,8 +90,9 @@ static void shorten_cuts(double *cuts) {
 }
 
 static void cut_varying(const sorted_column *column, scaling_style style, model_feature *feature) {
-  bool blended = style == SCALING_BLENDED && !feature->category_count;
-  blend shares = blended ? (blend){0.25, 0.25, 0.5} : (blend){.linear = 1};
+  blend shares = {.linear = 1};
+  if (style == SCALING_BLENDED && !feature->category_count) shares = NUMBER_BLEND;
+  if (style == SCALING_BLENDED && feature->category_count > MANY_WORDS) shares = MANY_WORDS_BLEND;
   feature->cut_count = INNER_CUTS;
   feature->first_code = 1;
   if (style == SCALING_FULL) {

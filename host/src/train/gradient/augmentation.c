@@ -9,7 +9,7 @@
 enum { NOISE_STARTS = 1 << 14, MOST_PROBES = 1024 };
 
 static const float NOISE = 0.55F;           // deviations, in spacings of the table
-static const float STRANGER_NOISE = 2.7F;   // times that of the real rows
+static const float STRANGER_NOISE = 1.6F;   // times the usual
 static const float CLEARANCE_NOISE = 0.25F; // of the clearance, where that gives more noise
 static const float MOST_BOOST = 2;          // up to this many times
 static const float MOVE_SHARE = 0.75F;      // at most, of the step between two neighbours
@@ -24,16 +24,18 @@ static double clamp(double value, double least, double most) {
 
 // Nearly Gaussian, from sums alone, so that no maths library can change a model.
 static void fill_noise(int8_t *noise, size_t length, double deviation, random_source *random) {
-  enum { TERMS = 6 };
+  enum { TERMS = 8, UNIFORM_VARIANCES = 12 }; // the bytes of one random word
+  double unit = deviation * sqrt((double)UNIFORM_VARIANCES / TERMS) / UINT8_MAX;
   for (size_t i = 0; i < length; i++) {
-    double sum = -0.5 * TERMS;
-    for (int term = 0; term < TERMS; term++) sum += random_unit(random);
-    noise[i] = (int8_t)clamp(round(sum * sqrt(12.0 / TERMS) * deviation), -INT8_MAX, INT8_MAX);
+    uint64_t bits = random_bits(random);
+    int sum = -TERMS * UINT8_MAX / 2;
+    for (int term = 0; term < TERMS; term++) sum += (uint8_t)(bits >> CHAR_BIT * term);
+    noise[i] = (int8_t)clamp(round(sum * unit), -INT8_MAX, INT8_MAX);
   }
 }
 
 static const uint8_t *any_classmate(const examples *set, uint32_t row, random_source *random) {
-  return examples_pick_row(set, set->table->labels[row], random);
+  return examples_pick_row(set, label_of(set->table, row), random);
 }
 
 // How much neighbours differ in a feature, as a share of how much any two of their class do.
@@ -62,26 +64,25 @@ static void set_swap_odds(augmentation *self, random_source random) {
   }
 }
 
-dendra_status augmentation_create(const examples *set, const geometry *geometry, unsigned threads,
-                                  random_source *random, augmentation *out, dendra_error *err) {
-  size_t stride = set->table->stride, length = NOISE_STARTS + stride;
-  *out = (augmentation){.set = set,
+dendra_status augmentation_create(const fold *rows, double noise_share, random_source *random,
+                                  augmentation *out, dendra_error *err) {
+  const table_geometry *geometry = &rows->geometry;
+  size_t stride = rows->table.stride, length = NOISE_STARTS + stride;
+  *out = (augmentation){.set = &rows->kept,
+                        .neighbours = rows->neighbours,
                         .noise = malloc(length),
                         .stranger_noise = malloc(length),
                         .coins = malloc(length),
                         .swap_odds = calloc(stride, 1),
                         .even_odds = calloc(stride, 1),
-                        .neighbours = calloc(set->count, sizeof *out->neighbours),
                         .most_move = (int16_t)(1 + MOST_MOVE * geometry->spacing)};
-  if (!out->noise || !out->stranger_noise || !out->coins || !out->swap_odds || !out->even_odds ||
-      !out->neighbours)
+  if (!out->noise || !out->stranger_noise || !out->coins || !out->swap_odds || !out->even_odds)
     return fail_memory(err);
-  neighbours_find(set, geometry->spacing, threads, out->neighbours);
   set_swap_odds(out, *random);
 
   double usual = NOISE * geometry->spacing;
   double noise = clamp(CLEARANCE_NOISE * geometry->clearance, usual, MOST_BOOST * usual);
-  fill_noise(out->noise, length, noise, random);
+  fill_noise(out->noise, length, noise_share * noise, random);
   fill_noise(out->stranger_noise, length, STRANGER_NOISE * noise, random);
   for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(random);
   return DENDRA_OK;
@@ -93,7 +94,6 @@ void augmentation_release(augmentation *self) {
   free(self->coins);
   free(self->swap_odds);
   free(self->even_odds);
-  free(self->neighbours);
 }
 
 // A row moves by a part of the step between two of its neighbours, so along its class's own shape.
@@ -119,7 +119,7 @@ row_mix augmentation_stranger(const augmentation *self, random_source *random) {
   enum { TRIES = 4 };
   const examples *set = self->set;
   uint32_t first = set->rows[random_below(random, set->count)], second = first;
-  for (int i = 0; i < TRIES && set->table->labels[second] == set->table->labels[first]; i++)
+  for (int i = 0; i < TRIES && label_of(set->table, second) == label_of(set->table, first); i++)
     second = set->rows[random_below(random, set->count)];
   const uint8_t *row = coded_row(set->table, first), *other = coded_row(set->table, second);
   uint64_t bits = random_bits(random);

@@ -4,6 +4,18 @@
 #include "support/random.h"
 #include "train/train.h"
 
+// A table of targets has two classes, one for each soma: the rows above the mean, and the rest.
+enum { SOMA_UP, SOMA_DOWN, NUMBER_SOMAS };
+
+// What each row should give, and how much it counts.
+typedef struct {
+  uint32_t *labels;
+  float *targets; // in deviations from the mean; NULL for a table of classes
+  float *weights; // the greatest is 1
+  double target_mean, target_deviation;
+  const uint32_t *groups; // the table's, or NULL
+} row_goals;
+
 // Only the columns whose codes vary are kept; the trainer's features are numbered among those.
 typedef struct {
   uint8_t *codes;
@@ -12,7 +24,8 @@ typedef struct {
   uint16_t *columns;  // the model's feature for each
   float *variances;   // of each feature's codes
   int16_t *relevance; // of each feature, padded as a row is; the greatest is INT16_MAX
-  const uint32_t *labels;
+  row_goals goals;
+  bool owns_goals;
 } coded_table;
 
 // Class c has rows[starts[c]] up to rows[starts[c + 1]], in the table's order.
@@ -24,6 +37,10 @@ typedef struct {
 
 static inline const uint8_t *coded_row(const coded_table *table, size_t row) {
   return table->codes + row * table->stride;
+}
+
+static inline uint32_t label_of(const coded_table *table, size_t row) {
+  return table->goals.labels[row];
 }
 
 static inline float relevance_of(const coded_table *table, size_t feature) {
@@ -52,10 +69,16 @@ static inline const uint8_t *examples_pick_row(const examples *set, size_t class
 // After a failure, release the table or the sets all the same.
 dendra_status coded_table_create(const dendra_table *table, const dendra_model *model,
                                  coded_table *out, dendra_error *err);
+// The copy borrows the goals.
+dendra_status coded_table_copy(const coded_table *table, coded_table *out, dendra_error *err);
+// Drops all but the `most` features of greatest relevance.
+void coded_table_narrow(coded_table *self, size_t most);
 void coded_table_release(coded_table *self);
 
-dendra_status examples_all(const coded_table *table, examples *out, dendra_error *err);
-// Deals each class's rows into `parts` parts, and holds one of them out. Every class keeps a row.
-dendra_status examples_split(const examples *all, size_t parts, size_t held_part, examples *kept,
-                             examples *held, dendra_error *err);
+// Divides each class's rows into `parts` parts, and holds one of them out; part `parts` is empty.
+// Every class keeps a row.
+dendra_status examples_split(const coded_table *table, size_t parts, size_t held_part,
+                             examples *kept, examples *held, dendra_error *err);
 void examples_release(examples *self);
+// The mean weight of a set's rows.
+double examples_mean_weight(const examples *set);

@@ -32,7 +32,7 @@ static void draw_features(const coded_table *table, random_source *random, uint3
     owed += features > MOST_PAIRS ? features * (size_t)table->relevance[f] : total;
     while (drawn < owed / total) list[drawn++] = f;
   }
-  if (features > WINDOW) random_shuffle(random, list, features);
+  if (features > WINDOW_SLOTS) random_shuffle(random, list, features);
 }
 
 static dendra_status list_features(const coded_table *table, size_t length, random_source *random,
@@ -60,8 +60,9 @@ static net_pair *find_pair(net_pair *pairs, size_t count, uint32_t feature) {
 // Names the features of a dendrite's window, and then of its trials, if any, to fill its blocks.
 static size_t choose_features(const dendrite_net *net, size_t dendrite, const uint32_t *trials,
                               net_pair *pairs) {
-  size_t start = window_start(&net->shape, dendrite), count = 0;
-  for (const uint32_t *slot = net->sequence + start; slot < net->sequence + start + WINDOW; slot++)
+  size_t start = window_start(dendrite, net->shape.cells), count = 0;
+  for (const uint32_t *slot = net->sequence + start; slot < net->sequence + start + WINDOW_SLOTS;
+       slot++)
     if (!find_pair(pairs, count, *slot)) pairs[count++].feature = *slot;
   if (!trials) return count;
   size_t room = MIN(net->blocks_each * BLOCK_PAIRS, net->table->features);
@@ -80,7 +81,7 @@ static void plant(dendrite_net *net, size_t dendrite, const examples *set, uint3
   const uint8_t *centre = coded_row(net->table, row);
   int nearest = CODE_MAX;
   for (int i = 0; i < PROBES; i++) {
-    const uint8_t *other = examples_pick_row(set, net->table->labels[row], random);
+    const uint8_t *other = examples_pick_row(set, label_of(net->table, row), random);
     int distance = 0;
     for (size_t p = 0; p < count; p++)
       distance = MAX(distance, abs(other[pairs[p].feature] - centre[pairs[p].feature]));

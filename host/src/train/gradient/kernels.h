@@ -12,7 +12,7 @@ enum {
   BATCH = 256, // rows in one step
   VECTOR = 32,
   ROW_CHUNK = 16, // a row of codes is padded to a multiple of this
-  PART_ROWS = 64, // of a batch, in one call of kernel_loss
+  PART_ROWS = 64, // of a batch, in one call of a loss kernel
   BLOCK_PAIRS = 8,
   BLOCK_FACES = 2 * BLOCK_PAIRS,
   RUN_DENDRITES = 128, // in one call, so that their votes fit 16 bits
@@ -52,27 +52,28 @@ typedef struct {
   uint8_t blend; // faces this much farther than the nearest get none of the gradient
 } step_sizes;
 
-// The rows of a batch that one class got wrong, packed and padded to whole vectors.
+// The rows of a batch whose gradient for one class is not zero, packed and padded to whole vectors.
 typedef struct {
-  batch_line gradient; // signed; positive where the class's score should fall
+  batch_line gradient; // signed; positive where the class's total should fall
   batch_line best;     // under a max soma, the class's total
   const batch_line *tile;
   size_t vectors;
 } active_rows;
 
-// Softmax cross-entropy over the classes and "none of these", for PART_ROWS rows.
+// What PART_ROWS rows should give.
 typedef struct {
   int32_t label[PART_ROWS]; // negative for none of these
-  float weight[PART_ROWS];  // the gradient for being wholly wrong
-  float dither[PART_ROWS];  // from 0 to 1; rounds the gradient, most of it to nothing
+  float value[PART_ROWS];   // in place of a label, in deviations
+  float weight[PART_ROWS];  // the gradient of a row that is wholly wrong
+  float dither[PART_ROWS];  // from 0 to 1; rounds the gradients, most of them to nothing
   float error[PART_ROWS];   // the result: the probability given to wrong answers
 } part_targets;
 
 typedef struct {
   size_t classes;
-  float scale;        // from totals to logits, in bits
+  float scale;        // from totals to logits, in bits, or to deviations of a number
   float reject_total; // the total at which a class is as likely as none
-} softmax_shape;
+} loss_shape;
 
 // A row to show the network: two rows crossed feature by feature, moved and shaken.
 typedef struct {
@@ -96,9 +97,13 @@ SIMD_DECLARE(void, kernel_transpose, const uint8_t *const *rows, size_t count, s
 // Each row's sum of votes, or greatest margin.
 SIMD_DECLARE(void, kernel_forward, const dendrite_run *run, const batch_line *tile,
              batch_totals *totals);
-// Uses up `totals`, which has PART_ROWS for each class, and writes each class's line from `first`.
-SIMD_DECLARE(void, kernel_loss, const softmax_shape *shape, float *totals, part_targets *targets,
-             batch_line *gradient, size_t first);
+// The gradient of the loss by each class's total. Both use up `totals`, which has PART_ROWS for
+// each class, and write each class's line from `first`. For classes the loss is cross-entropy, with
+// "none of these" as one more class; for a number it is Huber's.
+SIMD_DECLARE(void, kernel_class_loss, const loss_shape *shape, float *totals, part_targets *targets,
+             batch_line *gradients, size_t first);
+SIMD_DECLARE(void, kernel_number_loss, const loss_shape *shape, const float *totals,
+             const part_targets *targets, batch_line *gradients, size_t first);
 // Lists the rows that are not zero, and returns their number.
 SIMD_DECLARE(size_t, kernel_nonzero, const batch_line *line, uint16_t *rows);
 // One step of Adam.

@@ -169,34 +169,54 @@ SIMD_INLINE void store_bytes(uint8_t *to, bytes words) {
   simde_mm_storel_epi64((chunk *)to, simde_mm_packs_epi16(halves, halves));
 }
 
-void SIMD_NAME(kernel_loss)(const softmax_shape *shape, float *totals, part_targets *targets,
-                            batch_line *gradient, size_t first) {
+// Turns eight rows' totals into odds, and returns those of "none of these".
+SIMD_INLINE floats find_odds(const loss_shape *shape, float *totals, floats *sum) {
+  floats top = all(shape->reject_total);
+  for (size_t c = 0; c < shape->classes; c++)
+    top = simde_mm256_max_ps(top, simde_mm256_loadu_ps(totals + c * PART_ROWS));
+  floats none = *sum = rough_exp2((all(shape->reject_total) - top) * all(shape->scale));
+  for (float *total = totals; total < totals + shape->classes * PART_ROWS; total += PART_ROWS) {
+    floats odds = rough_exp2((simde_mm256_loadu_ps(total) - top) * all(shape->scale));
+    simde_mm256_storeu_ps(total, odds);
+    *sum += odds;
+  }
+  return none;
+}
+
+void SIMD_NAME(kernel_class_loss)(const loss_shape *shape, float *totals, part_targets *targets,
+                                  batch_line *gradients, size_t first) {
   for (size_t row = 0; row < PART_ROWS; row += FLOATS) {
-    floats top = all(shape->reject_total);
-    for (size_t c = 0; c < shape->classes; c++)
-      top = simde_mm256_max_ps(top, simde_mm256_loadu_ps(totals + c * PART_ROWS + row));
-
-    floats none = rough_exp2((all(shape->reject_total) - top) * all(shape->scale)), sum = none;
-    for (size_t c = 0; c < shape->classes; c++) {
-      float *total = totals + c * PART_ROWS + row;
-      floats odds = rough_exp2((simde_mm256_loadu_ps(total) - top) * all(shape->scale));
-      simde_mm256_storeu_ps(total, odds);
-      sum += odds;
-    }
-
+    floats sum, right = find_odds(shape, totals + row, &sum);
     bytes label = load(targets->label + row);
-    floats weight = simde_mm256_loadu_ps(targets->weight + row), unit = weight / sum;
-    floats dither = simde_mm256_loadu_ps(targets->dither + row), right = none;
+    floats unit = simde_mm256_loadu_ps(targets->weight + row) / sum;
+    floats dither = simde_mm256_loadu_ps(targets->dither + row);
     for (size_t c = 0; c < shape->classes; c++) {
       floats odds = simde_mm256_loadu_ps(totals + c * PART_ROWS + row);
       bytes own = simde_mm256_cmpeq_epi32(label, simde_mm256_set1_epi32((int32_t)c));
       floats mask = simde_mm256_castsi256_ps(own);
       right = simde_mm256_blendv_ps(right, odds, mask);
-      bytes size =
-          simde_mm256_cvttps_epi32(simde_mm256_blendv_ps(odds, sum - odds, mask) * unit + dither);
-      store_bytes(gradient[c].rows + first + row, simde_mm256_sub_epi32(size ^ own, own));
+      floats size = simde_mm256_blendv_ps(odds, sum - odds, mask) * unit;
+      bytes whole = simde_mm256_cvttps_epi32(size + dither);
+      store_bytes(gradients[c].rows + first + row, simde_mm256_sub_epi32(whole ^ own, own));
     }
     simde_mm256_storeu_ps(targets->error + row, all(1) - right / sum);
+  }
+}
+
+void SIMD_NAME(kernel_number_loss)(const loss_shape *shape, const float *totals,
+                                   const part_targets *targets, batch_line *gradients,
+                                   size_t first) {
+  enum { MOST_RESIDUAL = 3 }; // in deviations; beyond it the loss is linear
+  for (size_t row = 0; row < PART_ROWS; row += FLOATS) {
+    floats total =
+        simde_mm256_loadu_ps(totals + row) - simde_mm256_loadu_ps(totals + PART_ROWS + row);
+    floats residual = total * all(shape->scale) - simde_mm256_loadu_ps(targets->value + row);
+    residual =
+        simde_mm256_min_ps(simde_mm256_max_ps(residual, all(-MOST_RESIDUAL)), all(MOST_RESIDUAL));
+    floats size = simde_mm256_floor_ps(residual * simde_mm256_loadu_ps(targets->weight + row) +
+                                       simde_mm256_loadu_ps(targets->dither + row));
+    store_bytes(gradients[0].rows + first + row, simde_mm256_cvttps_epi32(size));
+    store_bytes(gradients[1].rows + first + row, simde_mm256_cvttps_epi32(-size));
   }
 }
 

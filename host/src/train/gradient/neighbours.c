@@ -15,6 +15,7 @@ enum {
 };
 
 static const float STRETCH = 0.015F; // of a class's rows, on either side
+static const float LONE_GROUP_STRETCH = 0.125F;
 
 // The squared distance of two rows that are one code apart in every feature.
 static double unit_distance(const coded_table *table) {
@@ -25,9 +26,20 @@ static double unit_distance(const coded_table *table) {
 
 // Where an example stands among its class's rows in the table, from 0 to 1.
 static float place_of(const examples *set, size_t example) {
-  size_t class_index = set->table->labels[set->rows[example]];
+  size_t class_index = label_of(set->table, set->rows[example]);
   return ((float)(example - set->starts[class_index]) + 0.5F) /
          (float)examples_in_class(set, class_index);
+}
+
+// Rows of one group are near copies, and tell nothing of how far apart new rows lie. A class that
+// is all one group is taken to change along it.
+static bool are_near_copies(const examples *set, size_t example, size_t other) {
+  const uint32_t *groups = set->table->goals.groups;
+  if (example == other) return true;
+  if (!groups || groups[set->rows[example]] != groups[set->rows[other]]) return false;
+  const size_t *starts = set->starts + label_of(set->table, set->rows[example]);
+  return groups[set->rows[starts[0]]] != groups[set->rows[starts[1] - 1]] ||
+         fabsf(place_of(set, example) - place_of(set, other)) < LONE_GROUP_STRETCH;
 }
 
 // Distances are squared, and come in twos: to the example's own class, and to any other.
@@ -38,21 +50,22 @@ typedef struct {
 } probe;
 
 static void probe_group(probe *self, const examples *set, size_t first, group *others) {
-  const uint32_t *labels = set->table->labels;
+  const uint32_t *labels = set->table->goals.labels;
   uint32_t row = set->rows[self->example];
   group_measure(others, set->table, row);
   for (size_t i = 0; i < others->count; i++) {
     bool foreign = labels[set->rows[first + i]] != labels[row];
     float distance = others->distances[i];
-    if (distance >= self->beyond[foreign] || first + i == self->example) continue;
+    if (distance >= self->beyond[foreign] || are_near_copies(set, self->example, first + i))
+      continue;
     self->nearest[foreign] = MIN(self->nearest[foreign], distance);
     if (fabsf(place_of(set, first + i) - place_of(set, self->example)) > STRETCH)
       self->beyond[foreign] = distance;
   }
 }
 
-geometry neighbours_geometry(const examples *set, uint64_t seed) {
-  if (set->count < 2) return (geometry){0};
+table_geometry neighbours_geometry(const examples *set, uint64_t seed) {
+  if (set->count < 2) return (table_geometry){0};
   size_t count = MIN(set->count, MOST_PROBES);
   size_t offset = random_below(&(random_source){seed}, set->count);
   probe probes[MOST_PROBES];
@@ -64,7 +77,7 @@ geometry neighbours_geometry(const examples *set, uint64_t seed) {
     group_gather(&others, set->table, set->rows + first, MIN(GROUP_ROWS, set->count - first));
     for (size_t p = 0; p < count; p++) probe_group(&probes[p], set, first, &others);
   }
-  geometry sums = {0};
+  table_geometry sums = {0};
   for (size_t p = 0; p < count; p++) {
     double own = sqrtf(probes[p].nearest[0]), other = sqrtf(probes[p].nearest[1]);
     sums.spacing += MIN(own, other);
@@ -72,9 +85,9 @@ geometry neighbours_geometry(const examples *set, uint64_t seed) {
     if (other > own && set->table->classes > 1) sums.clearance += other - own;
   }
   double spacing = sums.spacing / (double)count / sqrt(unit_distance(set->table));
-  return (geometry){.spacing = MIN(spacing, WIDEST_SPACING),
-                    .overlap = sums.overlap / (double)count,
-                    .clearance = sums.clearance / (double)count};
+  return (table_geometry){.spacing = MIN(spacing, WIDEST_SPACING),
+                          .overlap = sums.overlap / (double)count,
+                          .clearance = sums.clearance / (double)count};
 }
 
 typedef struct {
@@ -91,7 +104,9 @@ static neighbourhood nearest_in(const search *self, size_t own, size_t first, co
     distances[n] = self->too_far;
   }
   for (size_t i = 0; i < others->count; i++) {
-    if (others->distances[i] >= distances[NEIGHBOURS - 1] || first + i == own) continue;
+    if (others->distances[i] >= distances[NEIGHBOURS - 1] ||
+        are_near_copies(self->set, own, first + i))
+      continue;
     int n = NEIGHBOURS - 1;
     for (; n > 0 && distances[n - 1] > others->distances[i]; n--) {
       distances[n] = distances[n - 1];

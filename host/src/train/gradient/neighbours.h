@@ -14,8 +14,8 @@ typedef struct {
   double spacing;   // the usual distance from a row to the nearest other, in codes for each feature
   double overlap;   // how often it is of another class, leaving out rows of the same stretch
   double clearance; // how much farther the nearest of another class usually is, in codes in all
-} geometry;
+} table_geometry;
 
-geometry neighbours_geometry(const examples *set, uint64_t seed);
+table_geometry neighbours_geometry(const examples *set, uint64_t seed);
 // Writes a neighbourhood for each example, from rows within a few spacings of it.
 void neighbours_find(const examples *set, double spacing, unsigned threads, neighbourhood *out);

@@ -15,7 +15,7 @@ dendra_status net_create(const net_shape *shape, const coded_table *table, size_
                         .table = table,
                         .reach = shape->votes ? VOTE_REACH : LATTICE_REACH,
                         .blocks_each = blocks_each,
-                        .slots = window_start(shape, shape->dendrites - 1) + WINDOW};
+                        .slots = window_start(shape->dendrites - 1, shape->cells) + WINDOW_SLOTS};
   out->blocks =
       aligned_alloc(_Alignof(pair_block), shape->dendrites * blocks_each * sizeof(pair_block));
   out->starts = calloc(table->classes + 1, sizeof *out->starts);
@@ -84,15 +84,15 @@ static dendra_status export_dendrite(const dendrite_net *self, size_t dendrite, 
   return DENDRA_OK;
 }
 
-dendra_status net_export(const dendrite_net *self, int32_t threshold, char *const *class_names,
-                         dendra_model *model, dendra_error *err) {
-  for (size_t c = 0; c < self->table->classes; c++) {
-    model_neuron neuron = {.soma = self->shape.votes ? SOMA_VOTE : SOMA_FOLD,
-                           .threshold = threshold};
-    TRY(model_add_neuron(model, class_names[c], neuron, err));
-    for (size_t k = self->starts[c]; k < self->starts[c + 1]; k++)
-      TRY(export_dendrite(self, k, model, err));
-  }
+dendra_status net_export_class(const dendrite_net *self, size_t class_index, dendra_model *model,
+                               dendra_error *err) {
+  for (size_t k = self->starts[class_index]; k < self->starts[class_index + 1]; k++)
+    TRY(export_dendrite(self, k, model, err));
+  return DENDRA_OK;
+}
+
+dendra_status net_export_sequence(const dendrite_net *self, dendra_model *model,
+                                  dendra_error *err) {
   if (!(model->sequence = calloc(self->slots, sizeof *model->sequence))) return fail_memory(err);
   model->sequence_length = self->slots;
   for (size_t slot = 0; slot < self->slots; slot++)

@@ -1,16 +1,18 @@
 // The dendrites of every class while they are trained.
 #pragma once
 
+#include "compile/window.h"
 #include "train/gradient/examples.h"
 #include "train/gradient/kernels.h"
 
-enum { WINDOW = BLOCK_PAIRS, MOST_BLOCKS = 2, MOST_PAIRS = MOST_BLOCKS * BLOCK_PAIRS };
+enum { MOST_BLOCKS = 2, MOST_PAIRS = MOST_BLOCKS * BLOCK_PAIRS };
+_Static_assert((int)WINDOW_SLOTS == BLOCK_PAIRS, "a finished dendrite is one block of pairs");
 
 // What the finished model must be like.
 typedef struct {
   bool votes;
   size_t dendrites;
-  size_t width;         // pairs in a dendrite, at most WINDOW
+  size_t width;         // pairs in a dendrite, at most WINDOW_SLOTS
   size_t cells;         // of the ring that the windows are for
   size_t most_features; // that the whole model may read
 } net_shape;
@@ -33,11 +35,6 @@ typedef struct {
   float face[2], mean[2], square[2]; // lower, upper
 } net_pair;
 
-// The first of the WINDOW slots that a dendrite sees.
-static inline size_t window_start(const net_shape *shape, size_t dendrite) {
-  return WINDOW * (dendrite / shape->cells) + dendrite % shape->cells;
-}
-
 // After a failure, release the network all the same.
 dendra_status net_create(const net_shape *shape, const coded_table *table, size_t blocks_each,
                          dendrite_net *out, dendra_error *err);
@@ -50,6 +47,7 @@ net_pair net_pair_between(const dendrite_net *self, uint32_t feature, float lo, 
 // How hard the rows have lately pressed on a pair.
 float net_importance(const net_pair *pair);
 
-// Adds the neurons and the sequence. A row is accepted from a total of `threshold`.
-dendra_status net_export(const dendrite_net *self, int32_t threshold, char *const *class_names,
-                         dendra_model *model, dendra_error *err);
+// Adds a class's dendrites to the model's last neuron.
+dendra_status net_export_class(const dendrite_net *self, size_t class_index, dendra_model *model,
+                               dendra_error *err);
+dendra_status net_export_sequence(const dendrite_net *self, dendra_model *model, dendra_error *err);

@@ -10,18 +10,23 @@ enum {
   USUAL_CELLS = 8,
   SMALLEST_RING = 256, // slots; no board is so small that a smaller model must spare any
 
-  LEAST_AUTO_PAIRS = 1024,
-  MOST_AUTO_PAIRS = 16384,
-  AUTO_ROW_PAIRS = 2,
-  AUTO_FEATURE_PAIRS = 96,
-  AUTO_CLASS_DENDRITES = 8,
+  MOST_AUTO_PAIRS = 32768,
+  LEAST_USUAL_PAIRS = 1024,
+  MOST_USUAL_PAIRS = 16384,
+  USUAL_ROW_PAIRS = 2,
+  USUAL_FEATURE_PAIRS = 96,
+  LEAST_DENDRITES = 32,
+  SHORT_TABLE_DENDRITES = 512,   // at most
+  CLASS_DENDRITES = 8,           // at least, unless the user sets the size
+  MOST_NUMBER_DENDRITES = 16384, // with the step votes, their sum then fits an answer's score
 
   LEAST_EPOCHS = 200,
   MOST_EPOCHS = 600,
   TINY_STEPS = 300, // the least number of steps grows from this
   TINY_STEPS_PER_ROW = 10,
   SHORT_STEPS = 2500, // to this
-  MOST_STEPS = 36000
+  MOST_STEPS = 36000,
+  TRIAL_PARTS = 4 // a trial takes one step in this many
 };
 
 static const float CROWD_EPOCHS = 1.2F; // times the square of the rows for each dendrite
@@ -33,46 +38,81 @@ static const float MOST_SOFTENING = 5;
 static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
 
-static size_t automatic_pairs(const coded_table *table) {
-  size_t pairs = LEAST_AUTO_PAIRS;
-  size_t wanted = MAX(AUTO_ROW_PAIRS * table->rows, AUTO_FEATURE_PAIRS * table->features);
-  while (2 * pairs <= MIN(wanted, MOST_AUTO_PAIRS)) pairs *= 2;
-  while (pairs < table->classes * AUTO_CLASS_DENDRITES * WINDOW) pairs *= 2;
+// Where classes overlap, a cross of two rows is often an ordinary row, and makes a poor stranger.
+static const float MOST_STRANGER_WEIGHT = 3, LEAST_STRANGER_WEIGHT = 0.35F;
+
+static const float SHARP_SHARPNESS = 0.6F; // at least
+static const float NOISE_SHARES[RECIPES] = {[RECIPE_SMOOTH] = 1, [RECIPE_SHARP] = 0.4F};
+// For a table of targets: deviations for a code in the votes of one dendrite a soma.
+static const float NUMBER_SCALES[RECIPES] = {[RECIPE_SMOOTH] = 0.04F, [RECIPE_SHARP] = 0.1F};
+
+static size_t width_of(const coded_table *table) { return MIN(table->features, WINDOW_SLOTS); }
+
+size_t plan_least_pairs(const coded_table *table) {
+  size_t dendrites = MAX(table->classes * CLASS_DENDRITES, LEAST_DENDRITES);
+  return MIN(dendrites * width_of(table), MOST_AUTO_PAIRS);
+}
+
+size_t plan_usual_pairs(const coded_table *table) {
+  size_t pairs = LEAST_USUAL_PAIRS;
+  size_t wanted = MAX(USUAL_ROW_PAIRS * table->rows, USUAL_FEATURE_PAIRS * table->features);
+  while (2 * pairs <= MIN(wanted, MOST_USUAL_PAIRS)) pairs *= 2;
   // A narrow dendrite takes as long as a whole one.
-  return pairs / WINDOW * MIN(table->features, WINDOW);
+  pairs = pairs / WINDOW_SLOTS * width_of(table);
+  while (pairs < plan_least_pairs(table)) pairs *= 2;
+  return MIN(pairs, MOST_AUTO_PAIRS);
 }
 
-static size_t ring_dendrites(size_t cells, size_t slots) {
-  return cells * ((slots - cells) / WINDOW);
+// Bounded by the rows, so that a table's training time grows no faster than they do.
+size_t plan_most_pairs(const coded_table *table) {
+  size_t dendrites = SHORT_TABLE_DENDRITES;
+  while (2 * dendrites <= table->rows && dendrites < MOST_AUTO_PAIRS) dendrites *= 2;
+  return MIN(dendrites * width_of(table), MOST_AUTO_PAIRS);
 }
 
-static dendra_status shape_for_board(const char *name, const coded_table *table, net_shape *shape,
-                                     dendra_error *err) {
+static dendra_status room_on_board(const char *name, const coded_table *table, model_room *out,
+                                   dendra_error *err) {
   const design *board;
   TRY(design_find(name, DENDRA_ENGINE_ARRAY, &board, err));
-  shape->cells = board->shape.cells;
-  shape->dendrites = ring_dendrites(board->shape.cells, board->shape.depth);
-  shape->most_features = MIN(table->features, board->shape.features);
-  size_t most_classes = MIN(board->shape.classes, shape->dendrites);
+  size_t dendrites = window_capacity(board->shape.depth, board->shape.cells);
+  size_t most_classes = MIN(board->shape.classes, dendrites);
   if (table->classes > most_classes)
     return fail(err, DENDRA_ELIMIT, "%s holds %zu classes in one pass, and the table has %zu", name,
                 most_classes, table->classes);
+  *out = (model_room){.pairs = board->shape.depth * width_of(table),
+                      .cells = board->shape.cells,
+                      .features = board->shape.features,
+                      .fixed = true};
   return DENDRA_OK;
 }
 
-static dendra_status shape_for_pairs(size_t pairs, const coded_table *table, net_shape *shape,
-                                     dendra_error *err) {
-  if (pairs < table->classes)
-    return fail(err, DENDRA_EINVAL, "%zu classes need at least as many pairs", table->classes);
-  shape->width = MIN(shape->width, pairs / table->classes);
-  size_t slots = MIN(pairs / shape->width, DENDRA_MAX_DENDRITES);
+dendra_status plan_room(const coded_table *table, const dendra_train_options *options,
+                        model_room *out, dendra_error *err) {
+  if (options->board) return room_on_board(options->board, table, out, err);
+  if (options->pairs && options->pairs < table->classes)
+    return fail(err, DENDRA_EINVAL, "%zu %s need at least as many pairs", table->classes,
+                table->goals.targets ? "somas" : "classes");
+  *out = (model_room){.pairs = options->pairs ? options->pairs : MOST_AUTO_PAIRS,
+                      .cells = USUAL_CELLS,
+                      .features = table->features,
+                      .fixed = options->pairs};
+  return DENDRA_OK;
+}
+
+static net_shape shape_for(const coded_table *table, const model_room *room, bool on_board,
+                           size_t pairs) {
+  net_shape shape = {.width = MIN(width_of(table), pairs / table->classes),
+                     .cells = room->cells,
+                     .most_features = MIN(table->features, room->features)};
+  size_t slots =
+      MIN(pairs / shape.width, table->goals.targets ? MOST_NUMBER_DENDRITES : DENDRA_MAX_DENDRITES);
   // A ring takes a few slots to fill. Sparing them lets N pairs fit a board that holds N.
-  shape->dendrites = slots < SMALLEST_RING ? slots : ring_dendrites(USUAL_CELLS, slots);
-  shape->dendrites = MAX(shape->dendrites, table->classes);
-  return DENDRA_OK;
+  bool spares = on_board || slots >= SMALLEST_RING;
+  shape.dendrites = MAX(spares ? window_capacity(slots, room->cells) : slots, table->classes);
+  return shape;
 }
 
-// A network with many rows for each dendrite gains most from a long schedule.
+// A net with many rows for each dendrite gains most from a long schedule.
 static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
   if (epochs) return howmany(rows * epochs, BATCH);
   double crowd = (double)rows / (double)dendrites;
@@ -82,37 +122,40 @@ static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
   return MIN(MAX(steps, least), MOST_STEPS);
 }
 
+// 1 where the classes lie apart, and more the more they overlap.
+static double doubt_of(const fold *rows) {
+  double overlap = rows->geometry.overlap / HALVING_OVERLAP;
+  return 1 + overlap * overlap;
+}
+
 // With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
-// With many, a sharp one spends the dendrites on the rows that are still wrong, unless the
-// classes overlap and those rows are noise.
-static double softmax_scale_for(const net_shape *shape, const coded_table *table, double overlap) {
+// With many, a sharp one spends the dendrites on the rows that are still wrong. The smooth recipe
+// takes those for noise where the classes overlap.
+static double scale_for(const net_shape *shape, const fold *rows, recipe style) {
   if (!shape->votes) return LATTICE_SCALE;
-  double dendrites = (double)shape->dendrites, doubt = overlap / HALVING_OVERLAP;
-  double sharpness = MIN(VOTE_SHARPNESS * sqrt((double)table->rows / dendrites), MOST_SHARPNESS);
-  sharpness /= MIN(1 + doubt * doubt, MOST_SOFTENING);
-  double each = dendrites / (double)table->classes;
+  double dendrites = (double)shape->dendrites, each = dendrites / (double)rows->table.classes;
+  if (rows->table.goals.targets) return NUMBER_SCALES[style] / sqrt(each);
+  double sharpness =
+      MIN(VOTE_SHARPNESS * sqrt((double)rows->table.rows / dendrites), MOST_SHARPNESS);
+  if (style == RECIPE_SHARP) sharpness = MAX(sharpness, SHARP_SHARPNESS);
+  else sharpness /= MIN(doubt_of(rows), MOST_SOFTENING);
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
-dendra_status plan_make(const examples *all, const dendra_train_options *options, bool votes,
-                        descent_plan *plan, dendra_error *err) {
-  const coded_table *table = all->table;
-  geometry geometry = neighbours_geometry(all, options->seed);
-  *plan = (descent_plan){
-      .shape = {.votes = votes,
-                .width = MIN(table->features, WINDOW),
-                .cells = USUAL_CELLS,
-                .most_features = table->features},
-      .batches = {.geometry = geometry,
-                  .open = options->reject != DENDRA_REJECT_OFF || table->classes == 1,
-                  .threads = options->threads},
-      .seed = options->seed,
-      .monitor = &options->monitor,
-      .progress_to = 1};
-  size_t pairs = options->pairs ? options->pairs : automatic_pairs(table);
-  if (options->board) TRY(shape_for_board(options->board, table, &plan->shape, err));
-  else TRY(shape_for_pairs(pairs, table, &plan->shape, err));
-  plan->steps = steps_for(table->rows, plan->shape.dendrites, options->epochs);
-  plan->softmax_scale = softmax_scale_for(&plan->shape, table, geometry.overlap);
-  return DENDRA_OK;
+descent_plan plan_descent(const fold *rows, const model_room *room,
+                          const dendra_train_options *options, bool votes, recipe style,
+                          size_t pairs) {
+  double stranger_weight = MAX(MOST_STRANGER_WEIGHT / doubt_of(rows), LEAST_STRANGER_WEIGHT);
+  descent_plan plan = {.shape = shape_for(&rows->table, room, options->board, pairs),
+                       .sampling = {NOISE_SHARES[style], (float)stranger_weight},
+                       .seed = options->seed};
+  plan.shape.votes = votes;
+  plan.steps = steps_for(rows->table.rows, plan.shape.dendrites, options->epochs);
+  plan.scale = scale_for(&plan.shape, rows, style);
+  return plan;
+}
+
+descent_plan plan_trial(descent_plan plan) {
+  plan.steps = MIN(plan.steps, MAX(plan.steps / TRIAL_PARTS, TINY_STEPS));
+  return plan;
 }

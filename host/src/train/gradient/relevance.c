@@ -7,6 +7,7 @@
 #include <sys/param.h>
 
 #include "support/error.h"
+#include "support/portable_math.h"
 #include "train/gradient/group.h"
 
 enum { STEPS = 48, PROBES = 32 };
@@ -62,18 +63,18 @@ static float probe(analysis *self, size_t own, float blur) {
   for (size_t i = 0; i < peers->count; i++)
     if (i != own) least = MIN(least, peers->distances[i]);
 
-  uint32_t label = table->labels[self->rows[own]];
+  uint32_t label = label_of(table, self->rows[own]);
   float says[GROUP_ROWS], all = 0, support = 0;
   for (size_t i = 0; i < peers->count; i++) {
     all += says[i] = i == own ? 0 : say_of((least + blur) / (peers->distances[i] + blur));
-    if (table->labels[self->rows[i]] == label) support += says[i];
+    if (label_of(table, self->rows[i]) == label) support += says[i];
   }
   support /= all;
 
   float unit = SAY_POWER / all / (support + HOPELESS) / PROBES, by_blur = 0;
   for (size_t i = 0; i < peers->count; i++) {
     if (says[i] < FAINTEST) continue;
-    float agrees = (float)(table->labels[self->rows[i]] == label);
+    float agrees = (float)(label_of(table, self->rows[i]) == label);
     float by_distance = unit * says[i] * (support - agrees) / (peers->distances[i] + blur);
     SIMD_PICK(kernel_add_squares)
     (peers->rows[own], peers->rows[i], table->stride, by_distance, self->gradients);
@@ -108,7 +109,7 @@ static void climb(analysis *self, float rate) {
   }
   for (size_t f = 0; f < table->features; f++)
     table->relevance[f] =
-        (int16_t)ceil(INT16_MAX * exp((self->features[f].log_weight - top) / 2.0));
+        (int16_t)ceil(INT16_MAX * portable_exp((self->features[f].log_weight - top) / 2.0));
 }
 
 dendra_status relevance_learn(coded_table *table, const examples *all, uint64_t seed,

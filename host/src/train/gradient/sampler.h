@@ -1,5 +1,5 @@
-// Chooses the rows of each step. Rows that the network gets wrong come round more often, and
-// strangers teach it to answer "none of these".
+// Chooses the rows of each step. Heavy rows, and rows that the net gets wrong, come round more
+// often, and strangers teach it to answer "none of these".
 #pragma once
 
 #include "train/gradient/augmentation.h"
@@ -14,23 +14,24 @@ typedef struct {
 } batch;
 
 typedef struct {
+  float noise_share;     // of the noise that suits the table's spacing
+  float stranger_weight; // of a stranger in the loss, beside a real row
+} sampler_plan;
+
+typedef struct {
+  sampler_plan plan;
   const examples *set;
   random_source random;
   size_t strangers; // at the end of each batch
   augmentation augmenter;
   float *errors; // by example: the probability lately given to wrong answers
-  uint32_t *epoch;
+  float mean_weight;
+  uint32_t *epoch; // examples, shuffled
   size_t epoch_size, used;
 } sampler;
 
-typedef struct {
-  geometry geometry;
-  bool open; // whether there are strangers
-  unsigned threads;
-} sampler_plan;
-
-// After a failure, release the source all the same.
-dendra_status sampler_create(const examples *set, const sampler_plan *plan, uint64_t seed,
+// After a failure, release the sampler all the same.
+dendra_status sampler_create(const fold *rows, const sampler_plan *plan, uint64_t seed,
                              sampler *out, dendra_error *err);
 void sampler_release(sampler *self);
 // Writes a batch's mixes and targets.

@@ -73,12 +73,12 @@ static void gather_wishes(fitting *fit) {
 
 static bool window_has(const uint32_t *window, uint32_t feature) {
   uint32_t found = 0;
-  for (int i = 0; i < WINDOW; i++) found |= window[i] == feature;
+  for (int i = 0; i < WINDOW_SLOTS; i++) found |= window[i] == feature;
   return found;
 }
 
 static const uint32_t *window_of(const dendrite_net *net, size_t dendrite) {
-  return net->sequence + window_start(&net->shape, dendrite);
+  return net->sequence + window_start(dendrite, net->shape.cells);
 }
 
 // Gives a slot the feature that adds most to the windows over it, which are first up to end.
@@ -105,8 +105,8 @@ static void fill_slot(fitting *fit, size_t slot, size_t first, size_t end) {
 static void fill_slots(fitting *fit) {
   const net_shape *shape = &fit->net->shape;
   for (size_t slot = 0, first = 0, end = 0; slot < fit->net->slots; slot++) {
-    while (end < shape->dendrites && window_start(shape, end) <= slot) end++;
-    while (window_start(shape, first) + WINDOW <= slot) first++;
+    while (end < shape->dendrites && window_start(end, shape->cells) <= slot) end++;
+    while (window_start(first, shape->cells) + WINDOW_SLOTS <= slot) first++;
     fill_slot(fit, slot, first, end);
   }
 }
