@@ -123,6 +123,13 @@ def test_loaded_classes_are_sorted_with_their_columns(tmp_path):
     assert loaded.score(ROWS, labels) == classifier.score(ROWS, labels) > 0.9
 
 
+def test_score_takes_a_label_in_any_spelling():
+    is_setosa = LABELS == "setosa"
+    classifier = DendraClassifier(**QUICK).fit(ROWS, is_setosa)
+    for spelt in (is_setosa.astype(float), is_setosa.map({True: " TRUE", False: "false"})):
+        assert classifier.score(ROWS, spelt) == 1
+
+
 @pytest.mark.parametrize("twins", [("on", " on"), ("7", "7.0"), ("TRUE", "true")])
 def test_one_label_in_two_spellings_is_refused(twins):
     with pytest.raises(ValueError, match="two ways"):

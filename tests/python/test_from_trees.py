@@ -9,6 +9,7 @@ import xgboost
 from common import predicted, program
 from dendra import DendraClassifier, DendraRegressor, from_trees
 from lightgbm import LGBMClassifier, LGBMRegressor
+from scipy import sparse
 from sklearn import ensemble, tree
 from xgboost import XGBClassifier, XGBRegressor
 
@@ -190,6 +191,13 @@ def test_every_device_gives_the_same_bits(tmp_path, rows):
         assert (other.rejected(later) == ref.rejected(later)).all()
 
 
+def test_sparse_rows_are_refused_where_the_library_reads_them_otherwise():
+    rows = sparse.csr_matrix(np.maximum(WHOLE, 0))
+    assert from_trees(LGBMRegressor(**LGBM).fit(rows, Y), rows).agreement_ > 0.999
+    with pytest.raises(ValueError, match="sparse"):
+        from_trees(XGBRegressor(**XGB).fit(rows, Y)).predict(rows)
+
+
 WORDS = pd.DataFrame({"size": pd.Categorical(CLASSES[3])})
 
 
@@ -204,6 +212,7 @@ WORDS = pd.DataFrame({"size": pd.Categorical(CLASSES[3])})
         (XGBRegressor(**XGB, objective="count:poisson"), X, CLASSES[3], "exponential"),
         (XGBRegressor(**XGB), X, WHOLE[:, :2], "several targets"),
         (LGBMRegressor(**LGBM, linear_tree=True), X, Y, "linear_tree"),
+        (LGBMRegressor(**LGBM, objective="cross_entropy"), X, CLASSES[2], "sigmoid"),
         (LGBMRegressor(**LGBM, zero_as_missing=True), X, Y, "zero_as_missing"),
         (LGBMClassifier(**LGBM, objective="multiclassova"), X, CLASSES[3], "ova"),
         (

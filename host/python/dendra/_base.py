@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_consistent_length
@@ -65,6 +66,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     random_state: int | np.random.RandomState | None = None
 
     _predicts_number: ClassVar[bool] = False
+    _takes_sparse = True
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -137,7 +139,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Only this changes the fitted state, so a fit that fails leaves the last one whole."""
         self._runner, self._names = runner, names
         self.n_features_in_ = len(runner.features)
-        for stale in {"feature_names_in_", "agreement_"} & vars(self).keys():
+        for stale in {"feature_names_in_", "agreement_", "_takes_sparse"} & vars(self).keys():
             delattr(self, stale)
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
@@ -176,6 +178,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _checked(self, X: ArrayLike, runner: Runner) -> Any:
         """scikit-learn's own checks take far longer than a row, so they only report a mismatch."""
         table, names = _tables.checked(X)
+        if not self._takes_sparse and issparse(table):
+            raise ValueError(
+                "XGBoost takes the entries that a sparse matrix leaves out for gaps, and dendra for "
+                "zeros; give a dense X, with NaN for each gap"
+            )
         matches = names == self._names or (names and tidy_names(names) == runner.features)
         if not matches or table.shape[1] != self.n_features_in_:
             validate_data(self, table, reset=False, skip_check_array=True)
@@ -234,7 +241,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
 
 def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that are not None. The library's counts have no sign, so they are checked here."""
+    """The options that are not None. Counts are checked here, as the library's have no sign."""
     given = {name: value for name, value in options.items() if value is not None}
     for name in given.keys() - {*_TRAIN_OTHERS, "name"}:
         least = _LEAST_COUNTS.get(name, 1)

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
+from sklearn.utils import check_consistent_length
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
 
@@ -47,6 +48,7 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         weights = checked_weights(sample_weight)
         balance = self.class_weight == "balanced"
         if self.class_weight is not None and not balance:
+            check_consistent_length(labels, weights)
             by_class = compute_sample_weight(self.class_weight, labels)
             weights = by_class if weights is None else by_class * weights
         rows = TrainingRows(X, labels, weights, self.window)
@@ -65,7 +67,11 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`. As in `dendra eval`, a label may be spelt in any usual way."""
         labels, weights = self._by_answer(X, checked_y(y), checked_weights(sample_weight))
-        return float(np.average(_keys(self.predict(X)) == _keys(labels), weights=weights))
+        answers = self.predict(X)
+        right = (answers.astype(object) == labels.astype(object)) | (
+            _keys(answers) == _keys(labels)
+        )
+        return float(np.average(right, weights=weights))
 
     def score_samples(self, X: ArrayLike) -> Array:
         """How familiar each row is. Rejected rows rank below accepted ones."""

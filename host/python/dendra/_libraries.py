@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from sklearn.base import RegressorMixin
 from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.utils.validation import check_is_fitted
 
@@ -21,7 +22,9 @@ class Source:
     names: list[str] | None
     rounds_to_float: bool = True  # a row's values, before it compares them
     logit_scale: float = 1
+    takes_sparse: bool = True  # an entry that a sparse matrix leaves out is a zero
     labels: Any = None
+    is_regressor: bool = False
 
 
 def source_of(estimator: Any) -> Source:
@@ -42,11 +45,18 @@ def source_of(estimator: Any) -> Source:
     except (treelite.TreeliteError, NotImplementedError) as error:
         raise ValueError(str(error).splitlines()[0]) from error
     source.labels = getattr(estimator, "classes_", None)
+    source.is_regressor = isinstance(estimator, RegressorMixin)
     return source
 
 
 def by_category(column: str | int) -> ValueError:
     return ValueError(f"it splits column {column!r} by category; train on that column as numbers")
+
+
+def _given(names: list[str] | None, prefix: str) -> list[str] | None:
+    """The columns' names, unless the library made them up from their numbers."""
+    made_up = [f"{prefix}{index}" for index in range(len(names or ()))]
+    return None if names == made_up else names
 
 
 def _xgboost(estimator: Any, read: Callable[[Any], Any]) -> Source:
@@ -63,7 +73,7 @@ def _xgboost(estimator: Any, read: Callable[[Any], Any]) -> Source:
     if "c" in (booster.feature_types or ()):
         index = booster.feature_types.index("c")
         raise by_category(booster.feature_names[index] if booster.feature_names else index)
-    return Source(read(booster), predict, booster.feature_names)
+    return Source(read(booster), predict, _given(booster.feature_names, ""), takes_sparse=False)
 
 
 def _lightgbm(estimator: Any, read: Callable[[Any], Any]) -> Source:
@@ -74,9 +84,8 @@ def _lightgbm(estimator: Any, read: Callable[[Any], Any]) -> Source:
             raise ValueError(f"it was trained with {setting}")
     if booster.pandas_categorical:
         raise ValueError("it has categorical columns; encode them as numbers before training")
-    names = booster.feature_name()
-    is_named = names != [f"Column_{index}" for index in range(len(names))]
-    return Source(read(booster), estimator.predict, names if is_named else None, False)
+    names = _given(booster.feature_name(), "Column_")
+    return Source(read(booster), estimator.predict, names, rounds_to_float=False)
 
 
 def _scikit_learn(estimator: Any, read: Callable[[Any], Any]) -> Source:

@@ -57,6 +57,7 @@ def from_trees(estimator: Any, X: ArrayLike | None = None) -> DendraClassifier |
         imported = _import(source, X)
     except ValueError as error:
         raise ValueError(f"cannot import this {type(estimator).__name__}: {error}") from error
+    imported._takes_sparse = source.takes_sparse
     if X is not None:
         _measure_agreement(imported, source, X, type(estimator).__name__)
     return imported
@@ -64,7 +65,7 @@ def from_trees(estimator: Any, X: ArrayLike | None = None) -> DendraClassifier |
 
 def _import(source: Source, X: ArrayLike | None) -> DendraClassifier | DendraRegressor:
     header = source.trees.get_header_accessor().get_field
-    meaning = _meaning(header)
+    meaning = _meaning(header, source.is_regressor)
     rows = None if X is None else TrainingRows(X)
     names = _names(source, rows)
     features = tidy_names(names) if names else default_names(source.trees.num_feature)
@@ -87,7 +88,7 @@ def _import(source: Source, X: ArrayLike | None) -> DendraClassifier | DendraReg
     return DendraClassifier()._adopt(runner, names)._set_classes(labels)
 
 
-def _meaning(header: Any) -> _Meaning:
+def _meaning(header: Any, is_regressor: bool) -> _Meaning:
     task, link = header("task_type")[0], header("postprocessor")
     if header("num_target")[0] > 1:
         raise ValueError("it has several targets")
@@ -95,7 +96,7 @@ def _meaning(header: Any) -> _Meaning:
         raise ValueError(_OTHER_TASKS[task])
     if task == _REGRESSOR and link == "identity":
         return _Meaning.NUMBER
-    if task != _REGRESSOR and link in _MEANINGS:
+    if task != _REGRESSOR and not is_regressor and link in _MEANINGS:
         return _MEANINGS[link]
     raise ValueError(f"its objective applies the function {link!r} to the sum of its trees")
 
@@ -127,7 +128,7 @@ def _arrays(model: Any, features: Names) -> tuple[Array, Array, Array]:
             raise by_category(features[columns[0]])
         trees["root"][index] = first_node
         nodes.append(_nodes(field, first_node))
-        if trees["output"][index] < 0:
+        if len(field("leaf_vector")):
             nodes[-1]["value"] = first_value + field("leaf_vector_begin")
             values.append(field("leaf_vector"))
         else:

@@ -71,7 +71,7 @@ static size_t fill_feature(model_feature *feature, size_t index, const split *sp
 static dendra_status add_feature(dendra_model *model, size_t column, size_t number,
                                  dendra_error *err) {
   char *name;
-  if (asprintf(&name, "%s#%zu", model->features[column].name, number) < 0) return fail_memory(err);
+  if (asprintf(&name, "%s (cut %zu)", model->features[column].name, number) < 0) return fail_memory(err);
   dendra_status status = model_add_feature(model, name, column, err);
   free(name);
   return status;
