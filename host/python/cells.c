@@ -93,7 +93,7 @@ static dendra_status read_number(column_reader *reader, const char *text, double
   if (kind == CELL_WORD)
     return fail(err, DENDRA_EFORMAT, "'%.60s' in column '%.60s' is not a number; %s before fit",
                 text, reader->name, words_remedy);
-  if (kind != CELL_AMBIGUOUS && cell_mark(text) != MARK_COMMA) return DENDRA_OK;
+  if (!strchr(text, ',') || readings_proof(cell_readings(text)) == MARK_POINT) return DENDRA_OK;
   return fail(err, DENDRA_EFORMAT,
               "'%.60s' in column '%.60s' has a comma; read the table with its decimal and "
               "thousands marks or, %s",

@@ -145,7 +145,7 @@ def test_words_names_and_labels_are_spelt_as_the_program_spells_them(tmp_path):
     program("train", "-", "-o", tmp_path / "model.json", *QUICK_OPTIONS, text=text)
     table = pd.read_csv(io.StringIO(text))
     rows, labels = table.iloc[:, :2], table.iloc[:, 2]
-    DendraClassifier(**QUICK).fit(rows, labels.str.strip()).save(tmp_path / "own.json")
+    DendraClassifier(**QUICK).fit(rows, labels).save(tmp_path / "own.json")
     for model in tmp_path.iterdir():
         by_program = json.loads(program("eval", model, "-", "--json", text=text))["accuracy"]
         assert (

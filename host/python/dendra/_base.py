@@ -180,8 +180,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         table, names = _tables.checked(X)
         if not self._takes_sparse and issparse(table):
             raise ValueError(
-                "XGBoost takes the entries that a sparse matrix leaves out for gaps, and dendra for "
-                "zeros; give a dense X, with NaN for each gap"
+                "XGBoost takes the entries that a sparse matrix leaves out for gaps, and dendra "
+                "for zeros; give a dense X, with NaN for each gap"
             )
         matches = names == self._names or (names and tidy_names(names) == runner.features)
         if not matches or table.shape[1] != self.n_features_in_:
