@@ -22,7 +22,15 @@ small-ecp5-fifo.SHAPE := ENGINE=0 CELLS=8 LANES=2 DEPTH=256 FEATURES=32 CLASSES=
 small-ecp5-fifo.LINK := BOARD_ID=5 CORE_HZ=100000000 BAUD=0
 small-ecp5-fifo.SYNTH_FLAGS := $(ulx3s-85f-fifo.SYNTH_FLAGS)
 
-NETLISTS := icebreaker small-ecp5-fifo
+# Two lanes on the HX8K. Its netlist is read back from its bitstream, and so has been through the
+# chain scripts, the placer, the router and icepack.
+packed-hx8k.BOARD := hx8k
+packed-hx8k.SHAPE := ENGINE=0 CELLS=8 LANES=2 DEPTH=256 FEATURES=32 CLASSES=32
+packed-hx8k.LINK := BOARD_ID=2 CORE_HZ=96000000 BAUD=6000000
+packed-hx8k.PNR_INPUTS = $(PLACER_INPUTS)
+packed-hx8k.PNR_FLAGS = $(PLACER_FLAGS)
+
+NETLISTS := icebreaker small-ecp5-fifo packed-hx8k
 NETLIST_SOURCES := $(wildcard tests/netlist/*.sv)
 yosys_models = $(YOSYS_DATA)/$(call family,$(1))
 
@@ -36,6 +44,13 @@ $(BUILD)/%/netlist.v: $(BUILD)/%/netlist.json $(BUILD)/%/cell_models.v
 	  -p 'setattr -mod -unset keep_hierarchy; flatten; splitnets; opt_clean -purge; rename -hide' \
 	  -p 'write_verilog -noattr $@'
 	@sed -i '/\.INITVAL_/d' $@
+
+$(BUILD)/packed-hx8k/netlist.v: $(BUILD)/packed-hx8k/dendra.bin $(BUILD)/packed-hx8k/cell_models.v
+	@iceunpack $< $(@D)/unpacked.txt
+	@sed -n 's/-pullup yes //; /^set_io/p' $(call pin_files,packed-hx8k) > $(@D)/plain.pcf
+	@icebox_vlog -s -c -n $(hx8k.TOP) -d ct256 -p $(@D)/plain.pcf $(@D)/unpacked.txt > $@
+# It declares the ports a second time, as wires.
+	@sed -i -E '/^wire /{s/ \b(clk_i|uart_[rt]x_[io]),//g; s/, \b(clk_i|uart_[rt]x_[io]);/;/}' $@
 
 netlist_flags = -Wno-fatal -Wno-lint -Wno-style -Wno-MODDUP -Wno-MULTIDRIVEN -Wno-COMBDLY -Wno-INITIALDLY \
   -Wno-BLKANDNBLK --output-split-cfuncs 300 -DNO_ICE40_DEFAULT_ASSIGNMENTS \
@@ -56,7 +71,7 @@ test-netlist/%: $(BUILD)/virtual/netlist-%/virtual-board $(BUILD)/netlist-test/m
 	  --device ftdi > $(BUILD)/netlist-test/$*.csv
 	cmp $(BUILD)/netlist-test/ref.csv $(BUILD)/netlist-test/$*.csv
 
-test-netlists: $(NETLISTS:%=test-netlist/%) ## classify on the synthesised netlists of two boards
+test-netlists: $(NETLISTS:%=test-netlist/%) ## classify on two synthesised netlists and an unpacked bitstream
 
 ci-hardware: ## build the iCE40 bitstreams, a small ECP5 one and the example, and test the netlists
 	@VENV=$(VENV) scripts/setup build $(ecp5.SETUP)

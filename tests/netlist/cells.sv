@@ -18,6 +18,22 @@ module SB_PLL40_PAD #(
   late_lock lock (PLLOUTGLOBAL, LOCK);
 endmodule
 
+// With all that icebox_vlog writes out.
+module SB_PLL40_CORE #(
+  parameter FEEDBACK_PATH = "", DIVR = 0, DIVF = 0, DIVQ = 0, FILTER_RANGE = 0, PLLOUT_SELECT = "",
+  parameter DELAY_ADJUSTMENT_MODE_FEEDBACK = "", DELAY_ADJUSTMENT_MODE_RELATIVE = "",
+  parameter SHIFTREG_DIV_MODE = 0, FDA_FEEDBACK = 0, FDA_RELATIVE = 0, ENABLE_ICEGATE = 0,
+  parameter TEST_MODE = 0
+) (
+  input wire REFERENCECLK, RESETB, BYPASS, EXTFEEDBACK, LATCHINPUTVALUE, SDI, SCLK,
+  input wire [7:0] DYNAMICDELAY,
+  output wire PLLOUTCORE, PLLOUTGLOBAL, LOCK, SDO
+);
+  assign PLLOUTGLOBAL = REFERENCECLK && RESETB && !BYPASS;
+  assign {PLLOUTCORE, SDO} = {PLLOUTGLOBAL, 1'b0};
+  late_lock lock (PLLOUTGLOBAL, LOCK);
+endmodule
+
 module EHXPLLL #(
   parameter CLKI_DIV = 0, CLKFB_DIV = 0, CLKOP_DIV = 0, CLKOP_CPHASE = 0,
   parameter CLKOS_DIV = 0, CLKOS_CPHASE = 0, CLKOS_ENABLE = "", CLKOP_ENABLE = "", FEEDBK_PATH = ""
