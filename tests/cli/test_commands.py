@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 
 import pytest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
 
 QUICK = ("--epochs", 3, "--pairs", 64, "--threads", 1)
 COMMANDS = ["train", "predict", "eval", "bench", "info", "plot", "export", "devices"]
@@ -180,6 +180,48 @@ def test_eval_agrees_with_predict_and_scikit_learn(dendra, data, table, tmp_path
     assert report["auroc"] == pytest.approx(auroc)
     assert sum(report["confusion"][""].values()) == len(strange)
     assert re.search(rf"AUROC +{auroc:.4f}", dendra("eval", model, table).stdout)
+
+
+def test_eval_ranks_a_row_that_the_guard_rejects_below_the_others(dendra, trained, table):
+    model = trained("iris", "--pairs", 64)
+    names, *rows = table.read_text().splitlines(keepends=True)
+    answers = read_csv(dendra("predict", model, table).stdout)
+    accepted = [row for row, answer in zip(rows, answers, strict=True) if answer["class"]]
+    broken = [re.sub(r"^[^,]*(.*,).*", r"inf\1broken", row) for row in rows]
+    report = dendra("eval", model, "-", "--json", input="".join([names, *accepted, *broken]))
+    assert json.loads(report.stdout)["auroc"] == 1
+
+
+@pytest.fixture(scope="module")
+def estimator(trained):
+    return trained("iris", "--target", "petal_width", "--pairs", 64)
+
+
+def test_predict_and_eval_give_a_models_estimates(dendra, estimator, table):
+    text = table.read_text() + "5,inf,1.4,0.2,setosa\n"
+    rows = read_csv(dendra("predict", estimator, "-", input=text).stdout)
+    assert list(rows[0]) == ["value", "estimate"]
+    assert all(row["value"] in ("", row["estimate"]) for row in rows)
+    assert rows[0]["value"]
+    assert not rows[-1]["value"]
+    estimates = [float(row["estimate"]) for row in rows]
+    targets = [float(row["petal_width"]) for row in read_csv(text)]
+
+    text += "5,3,1.4,,setosa\n"
+    report = json.loads(dendra("eval", estimator, "-", "--json", input=text).stdout)
+    assert (report["rows"], report["unlabelled"]) == (46, 1)
+    assert report["rejected"] == sum(not row["value"] for row in rows)
+    assert 0.8 < report["r2"] == pytest.approx(r2_score(targets, estimates))
+    assert report["mean_absolute_error"] == pytest.approx(mean_absolute_error(targets, estimates))
+    renamed = text.replace("petal_width", "truth")
+    shown = dendra("eval", estimator, "-", "--target", "truth", input=renamed).stdout
+    assert re.search(rf"R² +{report['r2']:.4f}\nmean absolute error +0\.\d", shown)
+
+
+@pytest.mark.parametrize("line", ["predict --scores", "predict --fuzzy", "eval --label=class"])
+def test_a_model_of_a_number_refuses_options_for_classes(dendra, estimator, table, line):
+    command, option = line.split()
+    assert option.split("=")[0] in dendra(command, estimator, table, option, status=2).stderr
 
 
 def test_eval_takes_1_point_0_for_class_1(dendra, tmp_path):

@@ -7,6 +7,7 @@
 #include "table/cell.h"
 #include "table/census.h"
 #include "table/spelling.h"
+#include "table/splitter.h"
 #include "table/table.h"
 
 Test(table, a_plain_number_is_the_double_that_strtod_gives) {
@@ -198,4 +199,46 @@ Test(table, a_file_gives_targets_weights_and_recordings) {
     cr_expect_eq(read_text(bad[i], options, &table, &why), DENDRA_EFORMAT);
     cr_expect(strstr(why.message, "line 3"), "%s", why.message);
   }
+}
+
+Test(table, words_that_differ_in_any_one_byte_or_in_length_are_told_apart) {
+  enum { LONGEST = 40 };
+  word_set set = {0};
+  for (int round = 0; round < 2; round++) {
+    size_t expected = 0, index;
+    for (size_t size = 0; size <= LONGEST; size++) {
+      for (size_t odd = 0; odd <= size; odd++) {
+        char word[LONGEST + 1] = "";
+        for (size_t i = 0; i < size; i++) word[i] = i == odd ? 'b' : 'a';
+        REQUIRE_OK(words_add(&set, word, &index, &err));
+        cr_assert_eq(index, expected++, "%s", word);
+      }
+    }
+  }
+  cr_expect_eq(words_find(&set, "bb"), WORD_ABSENT);
+  words_free(&set);
+}
+
+// A splitter that merges gaps always goes through libcsv, and these lines have no gaps to merge.
+Test(table, a_line_without_quotes_is_cut_as_libcsv_cuts_it) {
+  static const char *const cells[] = {"7", " -2.5",        "a b ", "\tx", "\u00ac\u00ab",
+                                      "-", "a longer word"};
+  random_source random = {1};
+  splitter quick, parsed;
+  splitter_init(&quick, ',', false);
+  splitter_init(&parsed, ',', true);
+  for (int round = 0; round < 2000; round++) {
+    char line[1024], *end = line;
+    for (size_t left = 1 + random_below(&random, 60); left; left--)
+      end = stpcpy(stpcpy(end, cells[random_below(&random, sizeof cells / sizeof *cells)]),
+                   left > 1 ? "," : "\r\n");
+    REQUIRE_OK(splitter_next(&quick, &(cursor){line, end, true, 1}, &err));
+    REQUIRE_OK(splitter_next(&parsed, &(cursor){line, end, true, 1}, &err));
+    bool same = quick.row.count == parsed.row.count;
+    for (size_t i = 0; same && i < quick.row.count; i++)
+      same = !strcmp(record_cell(&quick.row, i), record_cell(&parsed.row, i));
+    if (!same) cr_assert_fail("%s", line);
+  }
+  splitter_free(&quick);
+  splitter_free(&parsed);
 }

@@ -3,19 +3,21 @@
 #include "support/error.h"
 #include "support/grow.h"
 
-// The splitter reads plain numbers itself, in columns whose text nothing else needs.
+// The splitter reads plain numbers itself.
 static void expect_numbers(piece *p, const binding *b) {
   char *marks = p->split.number_marks;
   for (const bound_feature *f = b->features; f < b->features + b->feature_count; f++)
-    if (!f->words.count && f->column != b->label && f->column != b->recording)
-      marks[f->column] = convention_plain_mark(&p->marks);
+    if (!f->words.count) marks[f->column] = convention_plain_mark(&p->marks);
 }
 
-static double word_value(piece *p, const binding *b, size_t feature, const char *cell) {
-  size_t index = words_find(&b->features[feature].words, cell);
-  if (index != WORD_ABSENT) return (double)index;
-  bool is_new;
-  double value = spelling_value(b->model, feature, cell, &p->word, &is_new);
+static double word_value(piece *p, const binding *b, size_t feature) {
+  const bound_feature *f = &b->features[feature];
+  const char *cell = record_cell(&p->split.row, f->column);
+  size_t size = p->split.row.entries[f->column].size,
+         index = words_find_sized(&f->words, cell, size);
+  if (index != WORD_ABSENT) return (double)(uint32_t)index;
+  bool is_new = false;
+  double value = size ? spelling_value(b->model, feature, cell, &p->word, &is_new) : NAN;
   p->odd.new_words += is_new;
   p->odd.missing += isnan(value) && !is_new;
   return value;
@@ -23,7 +25,8 @@ static double word_value(piece *p, const binding *b, size_t feature, const char 
 
 // ---- Numbers that are not plain ----
 
-static dendra_status learn_mark(piece *p, const binding *b, const char *cell, readings as, const char *name) {
+static dendra_status learn_mark(piece *p, const binding *b, const char *cell, readings as,
+                                const char *name) {
   decimal_mark before = p->marks.proven;
   if (!convention_learn(&p->marks, as))
     return fail(&p->why, DENDRA_EFORMAT,
@@ -62,13 +65,9 @@ static dendra_status read_number(piece *p, const binding *b, const char *cell, c
   return isnan(*value) ? cell_refuse(cell, p->split.row.line, name, &p->why) : DENDRA_OK;
 }
 
-static dendra_status take_text(piece *p, const binding *b, size_t feature, double *value) {
+static dendra_status take_number(piece *p, const binding *b, size_t feature, double *value) {
   const bound_feature *f = &b->features[feature];
   const char *cell = record_cell(&p->split.row, f->column);
-  if (f->words.count) {
-    *value = word_value(p, b, feature, cell);
-    return DENDRA_OK;
-  }
   TRY(read_number(p, b, cell, b->names[feature], f->span, value));
   p->odd.missing += isnan(*value) != 0;
   return DENDRA_OK;
@@ -96,7 +95,8 @@ static dendra_status take_target(piece *p, const binding *b) {
   if (!GROW(p->targets, p->target_room, p->rows + 1)) return fail_memory(&p->why);
   const char *cell = record_cell(&p->split.row, b->label), *name = b->shape.names[b->label];
   TRY(read_number(p, b, cell, name, b->target_span, &p->targets[p->rows]));
-  return isinf(p->targets[p->rows]) ? cell_refuse(cell, p->split.row.line, name, &p->why) : DENDRA_OK;
+  return isinf(p->targets[p->rows]) ? cell_refuse(cell, p->split.row.line, name, &p->why)
+                                    : DENDRA_OK;
 }
 
 // A row that names no recording, as one of bare separators, gets the empty name.
@@ -113,7 +113,8 @@ static dendra_status take_row(piece *p, const binding *b) {
   double *values = p->values + p->rows * features;
   for (size_t i = 0; i < features; i++) {
     values[i] = p->split.row.entries[b->features[i].column].number;
-    if (isnan(values[i])) TRY(take_text(p, b, i, &values[i]));
+    if (b->features[i].words.count) values[i] = word_value(p, b, i);
+    else if (isnan(values[i])) TRY(take_number(p, b, i, &values[i]));
   }
   if (b->wants_labels) TRY(b->has_classes ? take_label(p, b) : take_target(p, b));
   if (b->recording != WORD_ABSENT) TRY(take_recording(p, b));

@@ -1,35 +1,39 @@
+// libcsv parses a row that has quotes. Any other line only needs cutting at its separators, which
+// takes a third of the time.
 #include "table/splitter.h"
 
+#include <endian.h>
 #include <math.h>
+#include <sys/param.h>
 
 #include "support/decimal.h"
 #include "support/error.h"
 #include "support/grow.h"
 
+// So short a line can pass no limit.
+enum { MOST_PLAIN_BYTES = MIN(+MOST_COLUMNS, +DENDRA_MAX_CELL_BYTES) };
+
 size_t record_extent(const record *row) {
   size_t extent = row->count;
-  while (extent && isnan(row->entries[extent - 1].number) && !*record_cell(row, extent - 1))
-    extent--;
+  while (extent && !row->entries[extent - 1].size) extent--;
   return extent;
 }
 
-static void start_parser(splitter *s, char separator) {
-  csv_init(&s->parser,
-           CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
-  csv_set_delim(&s->parser, (unsigned char)separator);
+static void start_parser(splitter *s) {
+  csv_init(&s->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_EMPTY_IS_NULL | CSV_REPALL_NL);
+  csv_set_delim(&s->parser, (unsigned char)s->separator);
   csv_set_blk_size(&s->parser, DENDRA_MAX_CELL_BYTES);
 }
 
 // Forgets a row that was not finished.
 static void restart_parser(splitter *s) {
-  char separator = (char)csv_get_delim(&s->parser);
   csv_free(&s->parser);
-  start_parser(s, separator);
+  start_parser(s);
 }
 
 void splitter_init(splitter *s, char separator, bool merges_gaps) {
-  *s = (splitter){.merges_gaps = merges_gaps};
-  start_parser(s, separator);
+  *s = (splitter){.separator = separator, .merges_gaps = merges_gaps};
+  start_parser(s);
 }
 
 void splitter_free(splitter *s) {
@@ -39,42 +43,76 @@ void splitter_free(splitter *s) {
   free(s->row.entries);
 }
 
-static bool has_room(splitter *s, size_t size) {
-  if (size > DENDRA_MAX_CELL_BYTES) s->trouble = SPLIT_LONG_CELL;
-  else if (s->row.count == MOST_COLUMNS) s->trouble = SPLIT_WIDE_ROW;
-  else if (!GROW(s->row.text, s->text_room, s->row.size + size + 1) ||
-           !GROW(s->row.entries, s->entry_room, s->row.count + 1))
+static bool has_room(splitter *s, size_t cells, size_t bytes) {
+  if (cells > MOST_COLUMNS) s->trouble = SPLIT_WIDE_ROW;
+  else if (!GROW(s->row.text, s->text_room, bytes) || !GROW(s->row.entries, s->entry_room, cells))
     s->trouble = SPLIT_NO_MEMORY;
   return s->trouble == SPLIT_FINE;
 }
 
-// Not inlined, so that on_cell has few registers to save.
-__attribute__((noinline)) static void keep_text(splitter *s, const char *text, size_t size) {
-  if (text) s->row.has_content = true;
-  else if (s->merges_gaps) return;
-  else size = 0;
-  while (size && text[size - 1] == ' ') size--;
-  for (; size && *text == ' '; size--) text++;
-  if (!has_room(s, size)) return;
-  char *copy = s->row.text + s->row.size;
-  s->row.entries[s->row.count++] = (record_entry){NAN, s->row.size};
-  s->row.size += size + 1;
-  if (size) memcpy(copy, text, size);
-  copy[size] = '\0';
+static bool is_blank(char character) { return character == ' ' || character == '\t'; }
+
+// Trims and ends a cell that lies in the row's text, and reads it if it is a plain number.
+__attribute__((always_inline)) static inline void
+finish_cell(char *text, uint32_t start, uint32_t end, char mark, record_entry *entry) {
+  text[end] = '\0';
+  while (is_blank(text[start])) start++;
+  while (start < end && is_blank(text[end - 1])) text[--end] = '\0';
+  *entry = (record_entry){NAN, start, end - start};
+  if (mark) decimal_read(text + start, mark, &entry->number);
+}
+
+static char number_mark(const splitter *s, size_t column) {
+  return column < s->marked_columns ? s->number_marks[column] : '\0';
 }
 
 // libcsv gives NULL for an empty cell without quotes.
 static void on_cell(void *text, size_t size, void *context) {
   splitter *s = context;
-  size_t column = s->row.count;
-  bool marked = column < s->marked_columns && column < s->entry_room && s->number_marks[column];
-  if (text && marked &&
-      decimal_read(text, s->number_marks[column], &s->row.entries[column].number)) {
-    s->row.count++;
-    s->row.has_content = true;
-  } else {
-    keep_text(s, text, size);
+  record *row = &s->row;
+  if (text) row->has_content = true;
+  else if (s->merges_gaps) return;
+  else size = 0;
+  if (size > DENDRA_MAX_CELL_BYTES) s->trouble = SPLIT_LONG_CELL;
+  if (!has_room(s, row->count + 1, row->size + size + 1)) return;
+  if (size) memcpy(row->text + row->size, text, size);
+  finish_cell(row->text, row->size, row->size + size, number_mark(s, row->count),
+              &row->entries[row->count]);
+  row->count++;
+  row->size += size + 1;
+}
+
+// A bit for each of eight bytes that is the separator.
+static uint64_t find_separators(const char *text, char separator) {
+  const uint64_t ones = 0x0101010101010101, low_bits = 0x7f * ones, gather = 0x0102040810204080;
+  uint64_t bytes;
+  memcpy(&bytes, text, sizeof bytes);
+  bytes = le64toh(bytes) ^ (uint8_t)separator * ones;
+  uint64_t zeros = ~(((bytes & low_bits) + low_bits) | bytes | low_bits);
+  return (zeros >> 7) * gather >> 56;
+}
+
+// Takes the separators 64 bytes at a time. A test of each byte would be mispredicted once a cell.
+static void cut_line(splitter *s, const char *line, uint32_t size) {
+  if (!has_room(s, size + 1, size + sizeof(uint64_t))) return;
+  const splitter known = *s; // which the text cannot alias
+  char *text = memcpy(known.row.text, line, size);
+  memset(text + size, 0, sizeof(uint64_t));
+  uint32_t cells = 0, start = 0, content = 0;
+  for (uint32_t block = 0; block <= size; block += 64) {
+    uint64_t ends = size - block < 64 ? (uint64_t)1 << (size - block) : 0;
+    for (uint32_t i = 0; i < 64 && block + i < size; i += 8)
+      ends |= find_separators(text + block + i, known.separator) << i;
+    for (; ends; ends &= ends - 1, cells++) {
+      uint32_t end = block + (uint32_t)__builtin_ctzll(ends);
+      finish_cell(text, start, end, number_mark(&known, cells), &known.row.entries[cells]);
+      content |= known.row.entries[cells].size;
+      start = end + 1;
+    }
   }
+  s->row.count = cells;
+  s->row.size = size + 1;
+  s->row.has_content = content;
 }
 
 static void on_row(int terminator, void *context) {
@@ -104,12 +142,7 @@ static bool is_whole(const cursor *place, const char *line_end) {
 }
 
 // Feeds libcsv a line at a time, so that each row's place is known, until a row or the text ends.
-static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
-  s->row.count = s->row.size = 0;
-  s->row.start = place->at;
-  s->row.line = place->line;
-  s->row_ended = s->row.has_content = false;
-  s->trouble = SPLIT_FINE;
+static dendra_status parse_row(splitter *s, cursor *place, dendra_error *err) {
   while (!s->row_ended && (place->at < place->end || place->final)) {
     const char *stop = cursor_line_end(place);
     bool last = stop == place->end;
@@ -127,6 +160,21 @@ static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
     cursor_pass_line(place, stop);
   }
   return DENDRA_OK;
+}
+
+static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
+  s->row.count = s->row.size = 0;
+  s->row.start = place->at;
+  s->row.line = place->line;
+  s->row_ended = s->row.has_content = false;
+  s->trouble = SPLIT_FINE;
+  const char *stop = place->at + strcspn(place->at, "\r\n\"");
+  bool is_plain = *stop && *stop != '"' && !s->merges_gaps && stop - place->at < MOST_PLAIN_BYTES;
+  if (!is_plain || !is_whole(place, stop)) return parse_row(s, place, err);
+  cut_line(s, place->at, (uint32_t)(stop - place->at));
+  cursor_pass_line(place, stop);
+  s->row_ended = true;
+  return s->trouble ? check_row(s, s->row.line, err) : DENDRA_OK;
 }
 
 // Files that were joined, and loggers that restart, repeat their title and header.
@@ -150,7 +198,7 @@ static bool skip_line(splitter *s, cursor *place) {
 }
 
 dendra_status splitter_pad(splitter *s, dendra_error *err) {
-  keep_text(s, "", 0);
+  on_cell("", 0, s);
   return check_row(s, s->row.line, err);
 }
 

@@ -1,4 +1,4 @@
-// Cuts text into rows of cells with libcsv.
+// Cuts text into rows of cells.
 #pragma once
 
 #include <csv.h>
@@ -9,8 +9,8 @@
 enum { MOST_COLUMNS = 2 * DENDRA_MAX_FEATURES };
 
 typedef struct {
-  double number; // of a cell that was read as it was split; otherwise NaN
-  size_t start;  // of its text, if it was not
+  double number;        // of a cell that was read as it was split; otherwise NaN
+  uint32_t start, size; // of its text
 } record_entry;
 
 typedef struct {
@@ -33,12 +33,13 @@ typedef struct {
   record row;
   struct csv_parser parser;
   size_t text_room, entry_room;
-  // Optional, by column: the decimal mark of plain numbers to read in place of their text, or '\0'.
+  // Optional, by column: the decimal mark of plain numbers to read as they are split, or '\0'.
   char *number_marks;
   size_t marked_columns;
   const word_set *headings; // optional: lines to skip, as comments are
   size_t skipped_lines;
-  bool merges_gaps;      // a run of separators is one
+  char separator;
+  bool merges_gaps;       // a run of separators is one
   bool keeps_blank_lines; // each is a row of one empty cell
   bool row_ended;
   enum { SPLIT_FINE, SPLIT_NO_MEMORY, SPLIT_LONG_CELL, SPLIT_WIDE_ROW } trouble;

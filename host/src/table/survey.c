@@ -30,10 +30,8 @@ const char *sheet_label_cell(const sheet_file *file, const record *row) {
 // ---- The rows ----
 
 // Once a column has proven its decimal mark, the splitter reads its plain numbers.
-static void expect_numbers(const sheet_column *c, const sheet_file *file, splitter *split,
-                           size_t place) {
-  if (place != file->label && !c->holds_words)
-    split->number_marks[place] = cell_plain_mark(c->mark);
+static void expect_numbers(const sheet_column *c, splitter *split, size_t place) {
+  if (!c->holds_words) split->number_marks[place] = cell_plain_mark(c->mark);
 }
 
 static dendra_status survey_text(sheet_column *c, const sheet_file *file, splitter *split,
@@ -49,7 +47,7 @@ static dendra_status survey_text(sheet_column *c, const sheet_file *file, splitt
     c->doubtful_marks |= cell_held_mark(cell);
   }
   c->mark |= readings_proof(as);
-  expect_numbers(c, file, split, place);
+  expect_numbers(c, split, place);
   census_add_number(&c->seen, isnan(as.point) ? as.comma : as.point, 1);
   return DENDRA_OK;
 }
@@ -80,7 +78,7 @@ static dendra_status survey_rows(sheet *s, sheet_file *file, splitter *split, de
   source *input = &file->input;
   TRY(layout_start_splitter(&file->shape, split, err));
   for (size_t i = 0; i < s->column_count; i++)
-    expect_numbers(&s->columns[i], file, split, file->places[i]);
+    expect_numbers(&s->columns[i], split, file->places[i]);
   for (;;) {
     TRY(layout_next(&file->shape, split, &input->unread, err));
     if (!split->row.count && input->unread.final) break;
