@@ -26,10 +26,16 @@ static int on_progress(void *user, double done) {
   return interrupted;
 }
 
+// Every fit reports its held-out score, which would drown the warnings of a grid search.
+static const char *level_of(const char *note) {
+  static const char routine[] = "held-out";
+  return strncmp(note, routine, strlen(routine)) ? "warning" : "info";
+}
+
 static void log_note(const char *text) {
   PyObject *logging = PyImport_ImportModule("logging");
   PyObject *logger = logging ? PyObject_CallMethod(logging, "getLogger", "s", "dendra") : NULL;
-  Py_XDECREF(logger ? PyObject_CallMethod(logger, "warning", "s", text) : NULL);
+  Py_XDECREF(logger ? PyObject_CallMethod(logger, level_of(text), "s", text) : NULL);
   Py_XDECREF(logger);
   Py_XDECREF(logging);
 }

@@ -72,6 +72,12 @@ def test_a_wrong_parameter_is_a_value_error(wrong):
         DendraClassifier(**wrong).fit(ROWS, LABELS)
 
 
+def test_an_ordinary_fit_logs_its_held_out_score_and_warns_of_nothing(caplog):
+    caplog.set_level("INFO", "dendra")
+    DendraClassifier(**QUICK).fit(ROWS, LABELS)
+    assert [(note.levelname, note.message[:8]) for note in caplog.records] == [("INFO", "held-out")]
+
+
 def test_a_missing_file_is_an_os_error(tmp_path):
     with pytest.raises(OSError, match="absent"):
         DendraClassifier.load(tmp_path / "absent.json")

@@ -175,6 +175,7 @@ def test_with_its_rows_a_model_gets_names_a_guard_and_a_file(tmp_path, caplog):
     imported.save(tmp_path / "model.json")
     assert (predicted(tmp_path / "model.json", frame)["nearest"] == imported.predict(frame)).all()
     assert "imported" in program("info", tmp_path / "model.json")
+    assert (from_trees(original).predict(frame) == imported.predict(frame)).all()
     with pytest.raises(ValueError, match="columns"):
         from_trees(original, frame.iloc[:, ::-1])
 

@@ -153,6 +153,16 @@ def test_words_names_and_labels_are_spelt_as_the_program_spells_them(tmp_path):
         )
 
 
+@pytest.mark.parametrize("kind", [pd.DataFrame, pl.from_pandas, pa.table])
+def test_a_loaded_model_finds_its_columns_by_name_as_the_program_does(mixed, tmp_path, kind):
+    mixed.save(tmp_path / "model.json")
+    loaded = DendraClassifier.load(tmp_path / "model.json")
+    table = MIXED.assign(id=INDEX, label=LABELS).iloc[:, ::-1]
+    assert (loaded.decision_function(kind(table)) == mixed.decision_function(MIXED)).all()
+    with pytest.raises(ValueError, match="count"):
+        loaded.predict(kind(table.drop(columns="count")))
+
+
 def test_a_word_that_is_a_choice_among_numbers_makes_categories():
     table = pd.DataFrame({"doors": ["2", "3", "4", "5+"] * 20})
     labels = table["doors"].isin(["3", "5+"])
@@ -180,6 +190,18 @@ def test_a_column_that_is_neither_numbers_nor_words_is_refused_by_name(cells, ca
     for rows in (table, table[:4]):
         with pytest.raises(ValueError, match="'odd'"):
             classifier.predict(rows)
+
+
+@pytest.mark.parametrize("method", ["vote", "lattice", "merging", "tree"])
+def test_short_decimals_get_the_same_scores_as_float32_and_as_float64(method):
+    rows = np.random.default_rng(0).normal(3, [0.5, 2, 20], (300, 3)).round(2)
+    labels = rows[:, 0] + rows[:, 1] > 6
+    sizes = QUICK if method in ("vote", "lattice") else {"epochs": 2}
+    classifier = DendraClassifier(method, **sizes).fit(rows, labels)
+    later = np.vstack([rows, rows[::-1].round(1), (rows + 0.01).round(2)])
+    assert (
+        classifier.decision_function(later.astype("f4")) == classifier.decision_function(later)
+    ).all()
 
 
 @pytest.mark.parametrize("dtype", ["<f8", ">f8", "<f4", "f2", "u1", ">i4", "i8", "U8"])

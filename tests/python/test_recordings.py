@@ -59,10 +59,15 @@ def test_the_detector_takes_recordings():
     ("rows", "cause"),
     [
         ([LATER[0], LATER[1, :20]], "recording 1 has 20 samples"),
-        ([LATER[0], LATER[1, :, :1]], "recording 1 does not have the channels"),
+        ([LATER[0], LATER[1, :, :1]], "1 features"),
         (LATER.transpose(0, 2, 1), "128 features"),
     ],
 )
 def test_a_recording_of_the_wrong_shape_is_refused(fitted, rows, cause):
     with pytest.raises(ValueError, match=cause):
         fitted.predict(rows)
+
+
+def test_training_recordings_must_have_the_same_channels():
+    with pytest.raises(ValueError, match="recording 1 does not have the channels"):
+        DendraClassifier(**WINDOWS).fit([X[0], X[1, :, :1]], Y[:2])

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import operator
 import os
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,24 +12,17 @@ from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 from sklearn.base import BaseEstimator
 from sklearn.exceptions import NotFittedError
-from sklearn.utils import check_consistent_length
-from sklearn.utils.validation import check_scalar, validate_data
+from sklearn.utils import _safe_indexing, check_consistent_length
+from sklearn.utils.validation import validate_data
 
-from . import _native, _tables, _values
+from . import _names, _native, _options, _tables, _values
+from ._names import Names
 from ._recordings import Recordings, is_one_recording, pool
 from ._runner import ANSWER, Array, Runner
-from ._training import TrainingRows, default_names, tidy_names
-from ._values import Names
+from ._training import TrainingRows
 
 Path = str | os.PathLike[str]
 
-_REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
-_EXPORTS = ("core", "logic", "c")  # dendra_export_target
-_INPUTS = ("signed", "unsigned", "codes")  # dendra_input
-_TRAIN_COUNTS = ("pairs", "luts", "epochs", "epsilon", "leaves", "window", "hop")
-_TRAIN_OTHERS = ("method", "board", "reject", "shape", "decay")
-_LEAST_COUNTS = {"epsilon": 0, "leaves": 2}  # the others start at 1
-_MOST_COUNT = 2**31 - 1
 # Converted at a time, so that a long matrix of integers needs no full copy.
 _BLOCK_CELLS, _BLOCK_ROWS = 1 << 19, 1024
 
@@ -67,6 +58,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     _predicts_number: ClassVar[bool] = False
     _takes_sparse = True
+    _finds_columns = False  # by name, among others, as the program does
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -91,7 +83,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """Why each row, or each window of recordings, gets its answer."""
         runner = self._fitted()
         if runner.window:
-            values = self._checked_recordings(X, runner).windows(runner)[0]
+            values = Recordings.of(X, lambda table: self._checked(table, runner)).windows(runner)[0]
         else:
             values = _values.for_model(self._checked(X, runner), runner)
         return [_native.explain(runner.model, values, row) for row in range(len(values))]
@@ -108,8 +100,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         The keywords are the options of `dendra export`: input, name, bits, stages, board, cells,
         lanes, depth, features and classes.
         """
-        choices = _choice("as_", as_, _EXPORTS), _choice("input", input, _INPUTS)
-        _native.export(self._fitted().model, os.fsencode(folder), *choices, **_given(options))
+        choices, counts = _options.export_choices(as_, input), _options.given(options)
+        _native.export(self._fitted().model, os.fsencode(folder), *choices, **counts)
 
     @classmethod
     def load(cls, path: Path, **parameters: Any) -> Self:
@@ -118,7 +110,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         if runner.predicts_number != cls._predicts_number:
             other = "DendraRegressor" if runner.predicts_number else "DendraClassifier"
             raise ValueError(f"{os.fspath(path)} holds the model of a {other}; load it with that")
-        return cls._from_runner(runner, **parameters)
+        loaded = cls._from_runner(runner, **parameters)
+        loaded._finds_columns = True
+        return loaded
 
     def close(self) -> None:
         """Releases the device, which the next prediction opens again."""
@@ -132,41 +126,25 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             parameters.setdefault("method", runner.method)
         if runner.window:
             parameters = {"window": runner.window, "hop": runner.hop} | parameters
-        is_named = runner.features != default_names(len(runner.features))
+        is_named = runner.features != _names.defaults(len(runner.features))
         return cls(**parameters)._adopt(runner, list(runner.features) if is_named else None)
 
     def _adopt(self, runner: Runner, names: list[str] | None) -> Self:
         """Only this changes the fitted state, so a fit that fails leaves the last one whole."""
         self._runner, self._names = runner, names
         self.n_features_in_ = len(runner.features)
-        for stale in {"feature_names_in_", "agreement_", "_takes_sparse"} & vars(self).keys():
+        for stale in {"feature_names_in_", "agreement_", "_takes_sparse", "_finds_columns"} & vars(
+            self
+        ).keys():
             delattr(self, stale)
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
 
     def _fit(self, rows: TrainingRows, outputs: Array, classes: Names, **options: Any) -> Self:
-        model = _native.train(rows.table(outputs, classes), **self._train_options(), **options)
+        options |= _options.for_training(self)
+        model = _native.train(rows.table(outputs, classes), **options)
         return self._adopt(Runner(model), rows.names)
-
-    def _train_options(self) -> dict[str, Any]:
-        options = _given(
-            {name: getattr(self, name, None) for name in _TRAIN_COUNTS + _TRAIN_OTHERS}
-        )
-        if isinstance(self.random_state, np.random.RandomState):
-            options["seed"] = self.random_state.randint(_MOST_COUNT)
-        elif self.random_state is not None:
-            options["seed"] = operator.index(self.random_state)
-        if self.reject == "off":
-            options["reject"] = _REJECT_OFF
-        if self.luts is not None and self.method == "vote":
-            options["method"] = "rules"
-        return options | {"threads": self._threads()}
-
-    def _threads(self) -> int:
-        if self.n_jobs is None or self.n_jobs > 0:
-            return self.n_jobs or 0
-        return max(len(os.sched_getaffinity(0)) + 1 + self.n_jobs, 1)
 
     # ---- Predicting ----
 
@@ -183,15 +161,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 "XGBoost takes the entries that a sparse matrix leaves out for gaps, and dendra "
                 "for zeros; give a dense X, with NaN for each gap"
             )
-        matches = names == self._names or (names and tidy_names(names) == runner.features)
-        if not matches or table.shape[1] != self.n_features_in_:
-            validate_data(self, table, reset=False, skip_check_array=True)
+        if names == self._names and table.shape[1] == self.n_features_in_:
+            return table
+        if names and (places := _names.places(runner.features, names)):
+            if places == list(range(len(names))):
+                return table
+            if self._finds_columns:
+                return _safe_indexing(table, places, axis=1)
+        validate_data(self, table, reset=False, skip_check_array=True)
         return table
-
-    def _checked_recordings(self, X: ArrayLike, runner: Runner) -> Recordings:
-        recordings = Recordings.of(X)
-        self._checked(recordings.first, runner)
-        return recordings
 
     def _by_answer(
         self, X: ArrayLike, y: Array, weights: Array | None
@@ -209,7 +187,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         runner = self._fitted()
         if not runner.window:
             return self._classify_rows(self._checked(X, runner), runner, with_scores)
-        recordings = self._checked_recordings(X, runner)
+        recordings = Recordings.of(X, lambda table: self._checked(table, runner))
         rows, counts = recordings.windows(runner)
         if recordings.is_single:
             return self._classify_rows(rows, runner, with_scores)
@@ -217,7 +195,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return pool(answers, scores, counts)[: 1 + with_scores]
 
     def _classify_rows(self, table: Any, runner: Runner, with_scores: bool) -> list[Array]:
-        (rows, columns), threads = table.shape, self._threads()
+        (rows, columns), threads = table.shape, _options.threads(self.n_jobs)
         results = [np.empty(rows, ANSWER)]
         if with_scores:
             results.append(np.empty((rows, len(runner.classes)), np.int32))
@@ -238,18 +216,3 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         numbers = np.empty(len(answers))
         convert(self._runner.model, answers, numbers)
         return numbers
-
-
-def _given(options: dict[str, Any]) -> dict[str, Any]:
-    """The options that are not None. Counts are checked here, as the library's have no sign."""
-    given = {name: value for name, value in options.items() if value is not None}
-    for name in given.keys() - {*_TRAIN_OTHERS, "name"}:
-        least = _LEAST_COUNTS.get(name, 1)
-        check_scalar(given[name], name, Integral, min_val=least, max_val=_MOST_COUNT)
-    return given
-
-
-def _choice(name: str, value: str, choices: Names) -> int:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
-    return choices.index(value)

@@ -17,9 +17,9 @@ from sklearn.utils.multiclass import check_classification_targets
 
 from . import _native
 from ._base import Estimator
+from ._names import Names
 from ._runner import Array, Runner
 from ._training import TrainingRows, checked_weights, checked_y
-from ._values import Names
 
 
 @dataclass(repr=False, eq=False, kw_only=True)

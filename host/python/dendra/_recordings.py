@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,13 +20,14 @@ class Recordings:
     is_single: bool  # X was one recording, not a collection
 
     @classmethod
-    def of(cls, X: Any) -> Recordings:
+    def of(cls, X: Any, check: Callable[[Any], Any] = lambda table: table) -> Recordings:
         """X is one table of samples, an array of three dimensions, or a sequence of tables."""
         if getattr(X, "ndim", 0) == 3 and len(X):
-            samples = _samples(np.asarray(X).reshape(len(X) * X.shape[1], X.shape[2]))
-            return cls(samples, np.full(len(X), X.shape[1]), X[0], False)
+            samples = check(np.asarray(X).reshape(len(X) * X.shape[1], X.shape[2]))
+            return cls(_samples(samples), np.full(len(X), X.shape[1]), samples, False)
         is_single = is_one_recording(X)
-        tables, names = zip(*map(_tables.checked, [X] if is_single else X), strict=True)
+        given = map(check, [X] if is_single else X)
+        tables, names = zip(*map(_tables.checked, given), strict=True)
         for index, table in enumerate(tables):
             if names[index] != names[0] or table.shape[1] != tables[0].shape[1]:
                 raise ValueError(f"recording {index} does not have the channels of the first")

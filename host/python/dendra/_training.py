@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils import _safe_indexing, check_array, check_consistent_length
 from sklearn.utils.validation import validate_data
 
-from . import _native, _tables, _values
+from . import _names, _native, _tables, _values
+from ._names import Names
 from ._recordings import Recordings
 from ._runner import Array
-from ._values import Names
 
 
 class TrainingRows:
@@ -38,7 +36,7 @@ class TrainingRows:
         blank = BaseEstimator()
         validate_data(blank, named, skip_check_array=True)
         self.names = list(blank.feature_names_in_) if hasattr(blank, "feature_names_in_") else None
-        self.features = tidy_names(self.names) if self.names else default_names(self._X.shape[1])
+        self.features = _names.of_features(self.names, self._X.shape[1])
         self.y = np.zeros(self._X.shape[0], np.uint32) if y is None else y
         self._weights = weights
         if weights is not None and not weights.all():
@@ -81,11 +79,3 @@ def checked_weights(sample_weight: ArrayLike | None) -> Array | None:
     if weights.ndim != 1:
         raise ValueError("sample_weight must hold one number for each row")
     return weights
-
-
-def default_names(count: int) -> Names:
-    return tuple(f"column{index + 1}" for index in range(count))
-
-
-def tidy_names(names: list[Any]) -> Names:
-    return tuple(_native.tidy(str(name)) for name in names)

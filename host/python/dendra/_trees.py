@@ -9,13 +9,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _native
+from . import _names, _native
 from ._classifier import DendraClassifier, class_names
 from ._libraries import Source, by_category, source_of
+from ._names import Names
 from ._regressor import DendraRegressor
 from ._runner import Array, Runner
-from ._training import TrainingRows, default_names, tidy_names
-from ._values import Names
+from ._training import TrainingRows
 
 # The structures of train/import/import.h
 _TREE = np.dtype([("root", "u4"), ("output", "i4")], align=True)
@@ -67,8 +67,8 @@ def _import(source: Source, X: ArrayLike | None) -> DendraClassifier | DendraReg
     header = source.trees.get_header_accessor().get_field
     meaning = _meaning(header, source.is_regressor)
     rows = None if X is None else TrainingRows(X)
-    names = _names(source, rows)
-    features = tidy_names(names) if names else default_names(source.trees.num_feature)
+    names = _column_names(source, rows)
+    features = _names.of_features(names, source.trees.num_feature)
     trees, nodes, values = _arrays(source.trees, features)
     bases = header("base_scores").astype(np.float64)
     averaged = int(np.sum(trees["output"] <= 0))  # the trees that add to the first output
@@ -101,17 +101,13 @@ def _meaning(header: Any, is_regressor: bool) -> _Meaning:
     raise ValueError(f"its objective applies the function {link!r} to the sum of its trees")
 
 
-def _names(source: Source, rows: TrainingRows | None) -> list[str] | None:
+def _column_names(source: Source, rows: TrainingRows | None) -> list[str] | None:
     """X's names are the true ones, as LightGBM puts underscores in place of spaces."""
     if rows is None or rows.names is None:
         return source.names
-    if source.names and _underscored(source.names) != _underscored(rows.names):
+    if source.names and _names.places(source.names, rows.names) != list(range(len(rows.names))):
         raise ValueError(f"it was trained on the columns {source.names}, but X has {rows.names}")
     return rows.names
-
-
-def _underscored(names: list[str]) -> list[str]:
-    return [name.replace(" ", "_") for name in names]
 
 
 def _arrays(model: Any, features: Names) -> tuple[Array, Array, Array]:

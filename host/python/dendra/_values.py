@@ -8,9 +8,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from . import _native, _tables
+from ._names import Names
 from ._runner import Array, Runner
-
-Names = tuple[str, ...]
 
 _FEW_ROWS = 256  # up to here, reading cell by cell is quicker than column by column
 
