@@ -53,6 +53,8 @@ NO_FEATURES = {
     "a clock of an unknown name": ("tid", each_row(lambda i: i / 20)),
     "a jittery clock": ("stempel", rising(lambda draw: draw.randint(15, 25), 731904)),
     "an uneven clock": ("uptime_ms", rising(lambda draw: draw.expovariate(0.01), 500)),
+    "random events": ("arrival", rising(lambda draw: draw.expovariate(1) + 0.001, 3)),
+    "a counter from anywhere": ("packet", each_row(lambda i: 500 + i)),
     "a coarse clock": ("elapsed", each_row(lambda i: 40 + i // 10)),
     "a clock with a pause": ("X_Value", each_row(lambda i: i / 4 + 500 * (i > 40))),
     "a clock that restarts in each class": ("tid", each_row(lambda i: 5 + i % 30 / 8)),
@@ -83,7 +85,7 @@ FEATURES = {
         "length",
         sorted(round(random.Random(i).gauss(9, 2), 3) for i in range(ROWS)),
     ),
-    "sorted durations": ("dwell_time", rising(lambda draw: draw.expovariate(1), 3)),
+    "sorted durations": ("dwell_time", each_row(lambda i: round(1.1**i, 3))),
     "readings sorted in each class": (
         "length",
         each_row(lambda i: round((i % 30 + 1) ** 3 / 70, 3)),
@@ -93,6 +95,8 @@ FEATURES = {
     "a setting that two classes share": ("valve", each_row(lambda i: int(i >= 30))),
     "versions": ("firmware", shuffled(["1.2.3", "1.2.4", "2.0.1"] * 30)),
     "age bands": ("band", shuffled(["10-19", "20-29", "30-39"] * 30)),
+    "bins": ("bin", shuffled([f'"({n}.5, {n + 1}.5]"' for n in range(15)] * 6)),
+    "ranges": ("bin", shuffled([f"{n}.5-{n + 1}.5" for n in range(15)] * 6)),
     "counts and a word": ("vanes", shuffled([2, 3, 4, 5, "6more"] * 18)),
 }
 
@@ -117,9 +121,14 @@ def test_a_column_that_only_rises_is_dropped_when_it_tells_nothing(train):
     assert train(text).info["feature_names"] == ["bar", "rpm"]
 
 
-def test_an_even_sweep_is_kept_when_nothing_else_tells_the_class(train):
-    rows = [[i / 10, noise, STATES[i // 30]] for i, noise in enumerate(shuffled(range(ROWS)))]
-    assert train(text_of(rows, "dose,noise,state")).info["feature_names"] == ["dose", "noise"]
+@pytest.mark.parametrize("step", [lambda draw: 0.1, lambda draw: draw.expovariate(1) + 0.001])
+def test_a_rising_column_is_kept_when_nothing_else_tells_the_class(train, step):
+    rows = zip(
+        rising(step), shuffled(range(ROWS)), each_row(lambda i: STATES[i // 30]), strict=True
+    )
+    result = train(text_of(rows, "dose,noise,state"))
+    assert result.info["feature_names"] == ["dose", "noise"]
+    assert "if it is a clock, give --ignore 'dose'" in result.stderr
 
 
 def test_a_table_keeps_something_to_learn_from(train):
@@ -131,7 +140,9 @@ def test_a_table_keeps_something_to_learn_from(train):
     assert train(text_of(rows, "colour,noise,class")).info["feature_names"] == ["colour", "noise"]
 
 
-@pytest.mark.parametrize("form", ["{} A", "{}mA;", "ax:{}", "1:{}", "{}D+00", "10:15:00.250 -> {}"])
+@pytest.mark.parametrize(
+    "form", ["{} A", "{}mA;", "ax:{}", "[{}", "1:{}", "{}D+00", "10:15:00.250 -> {}"]
+)
 @pytest.mark.parametrize("scale", [1, 0.25])
 def test_a_number_with_something_attached_is_refused(train, form, scale):
     values = [form.format(value * scale) for value in shuffled(range(100, 900))]

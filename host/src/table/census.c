@@ -23,15 +23,17 @@ void census_add_number(census *c, double value, size_t rows) {
 
 static const char *pass_digits(const char *text) { return text + strspn(text, digits); }
 
-// Finds 4.38 in "ax:4.38;", but nothing in a date, a version or an address: 2.3.2026, 10.0.0.1.
+// Finds 4.38 in "ax:4.38;", but nothing in a version, an address or a range: 10.0.0.1, 0.5-1.5.
 static bool has_decimal(const char *text) {
+  size_t decimals = 0;
   for (const char *run = text; (run = strpbrk(run, digits));) {
-    size_t length = strspn(run, "0123456789.,");
-    const char *mark = pass_digits(run), *end = run + length;
-    if (mark + 1 < end && pass_digits(mark + 1) == end) return true;
+    const char *mark = pass_digits(run), *end = run + strspn(run, "0123456789.,");
+    if (end[-1] == ',') end--;
+    if (*end == '-' && pass_digits(end + 1) > end + 1) return false;
+    decimals += mark + 1 < end && pass_digits(mark + 1) == end;
     run = end;
   }
-  return false;
+  return decimals == 1;
 }
 
 static const char *after_number(const char *text) {
@@ -45,11 +47,11 @@ static bool has_unit(const char *text, const char *first_word) {
   return *unit == ' ' ? !strpbrk(unit + 1, " 0123456789") : !strcmp(unit, after_number(first_word));
 }
 
-// ax=79, 1:79 and "09:41:00 -> 79".
+// ax=79, 1:79, [79 and "09:41:00 -> 7.9".
 static bool has_name(const char *text) {
   const char *end = text + strlen(text), *number = end;
-  while (number > text && strchr("0123456789+- ", number[-1])) number--;
-  return number > text && strchr(":=>", number[-1]) && strpbrk(number, digits);
+  while (number > text && strchr("0123456789.+- ", number[-1])) number--;
+  return number > text && strchr(":=>[(", number[-1]) && strpbrk(number, digits);
 }
 
 static bool is_dressed(const char *text, const char *first_word) {
@@ -83,7 +85,7 @@ static bool words_are_meant(const census *c) {
 column_kind census_judge(const census *c) {
   if (!c->words) return COLUMN_NUMBERS;
   if (!words_are_meant(c)) return COLUMN_STRAY_WORD;
-  bool varied = c->distinct_words > CENSUS_FEW ||
+  bool varied = c->distinct_words > CENSUS_FEW / 2 ||
                 (c->distinct_words > CENSUS_FEW / 4 && 2 * c->distinct_words > c->words);
   return varied && 2 * c->dressed > c->words ? COLUMN_DRESSED_NUMBERS : COLUMN_WORDS;
 }

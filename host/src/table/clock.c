@@ -10,14 +10,18 @@
 enum { NAMED_ROWS = 4, COUNTED_ROWS = 8, STEADY_ROWS = 16, UNSTEADY_ROWS = 32 };
 enum { PAUSES_ONE_IN = 20, NEAR_ZERO_STEPS = 2, FAR_FROM_ZERO_STEPS = 1000 };
 // The steps between sorted random values vary by 0.85 of their mean or more; a clock's, by less.
-static const double steady_variation = 0.65;
-static const double first_epoch_second = 1e9, first_day = 19700101, last_day = 20991231;
+static const double steady_variation = 0.65, exact_variation = 0.1;
+// The middle half of a clock's rows covers half of its range, and of a bell curve's much less.
+static const double least_middle_share = 0.35;
+static const double first_second = 1e9, last_second = 4e9, first_day = 19700101,
+                    last_day = 20991231;
 
 static const char *const clock_words[] = {
-    "t",      "ts",      "time",  "timestamp", "stamp",   "date",         "datetime", "clock",
-    "uptime", "elapsed", "epoch", "unix",      "utc",     "millis",       "micros",   "ms",
-    "us",     "ns",      "sec",   "secs",      "seconds", "milliseconds", "tick",     "ticks",
-    "frame",  "sample",  "seq",   "counter",   "zeit",    "temps",        "tiempo",   NULL};
+    "t",        "ts",           "time",   "timestamp", "stamp", "date",   "day",
+    "datetime", "clock",        "uptime", "elapsed",   "epoch", "unix",   "utc",
+    "millis",   "micros",       "ms",     "us",        "ns",    "sec",    "secs",
+    "seconds",  "milliseconds", "tick",   "ticks",     "frame", "sample", "seq",
+    "counter",  "zeit",         "temps",  "tiempo",    NULL};
 static const char *const filler_words[] = {"s",      "min",    "h",      "in",  "since",
                                            "start",  "no",     "number", "log", "sensor",
                                            "device", "system", "local",  NULL};
@@ -29,9 +33,16 @@ typedef struct {
   size_t restarts, sudden_restarts; // the second are within one class of one recording
   bool overlaps;                    // a later run comes back over the start of the one before
   double least, usual_step, variation;
+  double middle_share;
 } course;
 
 static void measure_steps(course *c, double *steps) {
+  double middle = 0, whole = 0;
+  for (size_t i = 0; i < c->steps; i++) {
+    whole += steps[i];
+    if (4 * i >= c->steps && 4 * i < 3 * c->steps) middle += steps[i];
+  }
+  c->middle_share = middle / whole;
   sort_numbers(steps, c->steps);
   size_t count = c->steps - c->steps / PAUSES_ONE_IN;
   double sum = 0, squares = 0;
@@ -69,45 +80,66 @@ static bool follow(const sheet *s, size_t column, int direction, double *steps, 
 
 // ---- The verdict ----
 
-// Seconds since 1970, or days such as 20260302, in any order.
+// Seconds since 1970 or their thousandths, millionths or billionths; or days such as 20260302.
+static bool is_date(double value) {
+  if (value >= first_day && value <= last_day) return true;
+  for (int i = 0; i < 3 && value >= last_second; i++) value /= 1000;
+  return value >= first_second && value < last_second;
+}
+
 static bool holds_dates(const sheet *s, size_t column) {
-  for (size_t row = 0; row < s->row_count; row++) {
-    double value = *sheet_value(s, row, column);
-    if (value < first_epoch_second && (value < first_day || value > last_day)) return false;
-  }
+  for (size_t row = 0; row < s->row_count; row++)
+    if (!isnan(*sheet_value(s, row, column)) && !is_date(*sheet_value(s, row, column)))
+      return false;
   return true;
 }
 
-// Ages from 18 to 79 and a sweep of frequencies rise as evenly as a clock. They decide the label,
-// and either nothing else does or they start where no clock would.
-static bool is_sweep(const sheet *s, size_t column, const course *c) {
-  const char *name = s->columns[column].name;
-  if (s->options.samples || c->overlaps || names_count_parts(name, clock_words).among) return false;
-  if (!sheet_column_tells(s, column)) return false;
+// Ages from 18 to 79 and a sweep of frequencies rise as evenly as a clock. But they tell the label,
+// and either nothing else does or they start where a clock would not.
+static bool is_even_clock(const sheet *s, size_t column, const course *c, bool hinted) {
+  if (hinted || s->options.samples || c->overlaps || !sheet_column_tells(s, column)) return true;
+  telling others = sheet_others_tell(s, column);
+  if (!others) return false;
   double start = c->least / c->usual_step;
-  bool odd_start = start < 0 || (start > NEAR_ZERO_STEPS && start < FAR_FROM_ZERO_STEPS);
-  return (odd_start && !table_default_place(name)) || !sheet_others_tell(s, column);
+  double latest = others == TELLS_MOST ? (double)s->row_count : FAR_FROM_ZERO_STEPS;
+  return table_default_place(s->columns[column].name) || (start >= 0 && start <= NEAR_ZERO_STEPS) ||
+         start > latest;
 }
 
-const char *sheet_find_clock(const sheet *s, size_t column, double *scratch) {
-  static const char clock[] = "it is a clock", counter[] = "it numbers the rows";
-  const char *name = s->columns[column].name;
-  name_parts parts = names_count_parts(name, clock_words);
+// The times of random events are like sorted readings, so they go only where little is lost.
+static bool is_uneven_clock(const sheet *s, size_t column, const course *c, bool hinted) {
+  if (c->restarts || s->row_count < UNSTEADY_ROWS || (!hinted && (c->ties || s->options.samples)))
+    return false;
+  if (fabs(c->middle_share - 0.5) > 0.5 - least_middle_share) return false;
+  telling others = sheet_others_tell(s, column);
+  if (!others) return false;
+  return hinted || !sheet_column_tells(s, column) ||
+         (others == TELLS_MOST && s->columns[column].place == 0);
+}
+
+static bool is_unnamed_clock(const sheet *s, size_t column, const course *c, bool hinted) {
+  bool exact = c->variation < exact_variation;
+  if (c->sudden_restarts || s->row_count < (exact ? COUNTED_ROWS : STEADY_ROWS)) return false;
+  if (exact && c->usual_step == 1 && (c->least == 0 || c->least == 1)) return true;
+  if (!c->restarts && holds_dates(s, column)) return true;
+  return c->variation < steady_variation ? is_even_clock(s, column, c, hinted)
+                                         : is_uneven_clock(s, column, c, hinted);
+}
+
+void sheet_drop_clock(sheet *s, size_t column, double *scratch) {
+  sheet_column *judged = &s->columns[column];
+  name_parts parts = names_count_parts(judged->name, clock_words);
+  bool hinted = parts.among; // as t_rel is; Time (s) is named
   bool named =
-      parts.among && parts.among + names_count_parts(name, filler_words).among == parts.parts;
-  if (parts.among && holds_dates(s, column)) return clock;
+      hinted && parts.among + names_count_parts(judged->name, filler_words).among == parts.parts;
   course c;
-  if (!follow(s, column, 1, scratch, &c) && !follow(s, column, -1, scratch, &c)) return NULL;
-  bool counts = c.usual_step == 1 && c.variation == 0;
-  if (named && s->row_count >= NAMED_ROWS) return counts ? counter : clock;
-  if (c.sudden_restarts || s->row_count < COUNTED_ROWS) return NULL;
-  if (counts && (c.least == 0 || c.least == 1)) return counter;
-  if (s->row_count < STEADY_ROWS) return NULL;
-  if (holds_dates(s, column) && !c.restarts) return clock;
-  if (c.variation < steady_variation)
-    return is_sweep(s, column, &c) ? NULL : counts ? counter : clock;
-  if (c.ties || c.restarts || s->options.samples || s->row_count < UNSTEADY_ROWS) return NULL;
-  return !sheet_column_tells(s, column) && sheet_others_tell(s, column)
-             ? "it only rises or falls, as a clock does"
-             : NULL;
+  if (hinted && holds_dates(s, column)) {
+    judged->dropped = "it holds dates or times";
+  } else if (follow(s, column, 1, scratch, &c) || follow(s, column, -1, scratch, &c)) {
+    bool is_clock = named ? s->row_count >= NAMED_ROWS : is_unnamed_clock(s, column, &c, hinted);
+    if (is_clock)
+      judged->dropped =
+          c.usual_step == 1 && c.variation == 0 ? "it numbers the rows" : "it runs like a clock";
+    judged->is_sorted = !is_clock && !c.restarts && c.steps - c.ties >= COUNTED_ROWS;
+  }
 }

@@ -114,6 +114,11 @@ dendra_status sheet_note_alike(const sheet *s, const char *column, char *const *
 
 static void note_column(const sheet *s, const sheet_column *c) {
   if (c->dropped) sheet_note_unused(s, c->name, c->dropped);
+  else if (c->is_sorted)
+    sheet_note(s,
+               "learning from column '%.60s', though the rows are in its order; if it is a clock, "
+               "give --ignore '%.60s'",
+               c->name, c->name);
   else if (c->seen.first_word &&
            (c->categories.count > CENSUS_FEW || c->seen.numbers || c->seen.dressed))
     sheet_note(
@@ -143,7 +148,7 @@ dendra_status sheet_drop_columns(sheet *s, dendra_error *err) {
       columns[i].dropped = reason_to_drop(s, i, scratch);
   for (size_t i = 0; i < s->column_count; i++)
     if (is_learnt(&columns[i]) && !columns[i].kept && !columns[i].holds_words)
-      columns[i].dropped = sheet_find_clock(s, i, scratch);
+      sheet_drop_clock(s, i, scratch);
   free(scratch);
   restore_measurements(s);
   for (const sheet_column *c = columns; c < columns + s->column_count; c++) {

@@ -45,6 +45,7 @@ typedef struct {
   // From the values.
   word_set categories;
   size_t missing;
+  bool is_sorted;      // it runs like a clock, but is taken for a real feature
   const char *dropped; // the reason
 } sheet_column;
 
@@ -130,9 +131,11 @@ void sheet_note_unused(const sheet *s, const char *name, const char *reason);
 // Points out two words that may be one, spelt in two ways.
 dendra_status sheet_note_alike(const sheet *s, const char *column, char *const *words, size_t count,
                                dendra_error *err);
-// Why a column of numbers is no more than the order of the rows, or NULL.
-const char *sheet_find_clock(const sheet *s, size_t column, double *scratch);
-// Whether this column, or any other that is still a feature, says something of the label.
-bool sheet_column_tells(const sheet *s, size_t column);
-bool sheet_others_tell(const sheet *s, size_t column);
+// Drops a column of numbers that is no more than the order of the rows.
+void sheet_drop_clock(sheet *s, size_t column, double *scratch);
+
+typedef enum { TELLS_NOTHING, TELLS_SOME, TELLS_MOST } telling;
+// What this column says of the label, and the most that any other feature does.
+telling sheet_column_tells(const sheet *s, size_t column);
+telling sheet_others_tell(const sheet *s, size_t column);
 void sort_numbers(double *numbers, size_t count);

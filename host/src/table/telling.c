@@ -1,11 +1,11 @@
-// Whether a column, on its own, tells anything of the label or the target.
+// How much a column, on its own, tells of the label or the target.
 #include <sys/param.h>
 
 #include "table/sheet.h"
 
 enum { BINS = 8, GAP_BIN = BINS, POOLED_CLASSES = 20 };
 // By chance, the explained share is about 4 / rows either way.
-static const double beyond_chance_rows = 15, surely_telling = 0.2;
+static const double beyond_chance_rows = 15, surely_telling = 0.2, most_telling = 0.5;
 
 // A class counts as an outcome of 0 or 1 for each row; a target is the only outcome.
 typedef struct {
@@ -59,14 +59,19 @@ static double explained_share(const binned *b, double rows) {
   return 1 - (within / (rows - used_bins)) / (overall / (rows - 1));
 }
 
-bool sheet_column_tells(const sheet *s, size_t column) {
+telling sheet_column_tells(const sheet *s, size_t column) {
   binned b = bin_rows(s, column);
-  double rows = (double)s->row_count;
-  return explained_share(&b, rows) > MIN(beyond_chance_rows / rows, surely_telling);
+  double rows = (double)s->row_count, share = explained_share(&b, rows);
+  if (share > most_telling) return TELLS_MOST;
+  return share > MIN(beyond_chance_rows / rows, surely_telling) ? TELLS_SOME : TELLS_NOTHING;
 }
 
-bool sheet_others_tell(const sheet *s, size_t column) {
-  for (size_t i = 0; i < s->column_count; i++)
-    if (i != column && is_learnt(&s->columns[i]) && sheet_column_tells(s, i)) return true;
-  return false;
+telling sheet_others_tell(const sheet *s, size_t column) {
+  telling most = TELLS_NOTHING;
+  for (size_t i = 0; i < s->column_count && most != TELLS_MOST; i++) {
+    telling other =
+        i != column && is_learnt(&s->columns[i]) ? sheet_column_tells(s, i) : TELLS_NOTHING;
+    most = MAX(most, other);
+  }
+  return most;
 }
