@@ -4,8 +4,10 @@
 
 #include "cli.h"
 
+enum { MOST_ENCODER_WORDS = 256 * DENDRA_MAX_FEATURES };
+
 static const char *output, *board, *cells, *lanes, *depth, *features, *classes, *input;
-static const char *target, *name, *bits, *stages;
+static const char *target, *name, *bits, *stages, *encoder;
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0, "the folder to write into", "FOLDER"},
@@ -23,6 +25,7 @@ static struct poptOption options[] = {
     {"depth", 0, POPT_ARG_STRING, &depth, 0, "the core's DEPTH (default: to suit)", "N"},
     {"features", 0, POPT_ARG_STRING, &features, 0, "the core's FEATURES (default: to suit)", "N"},
     {"classes", 0, POPT_ARG_STRING, &classes, 0, "the core's CLASSES (default: to suit)", "N"},
+    {"encoder", 0, POPT_ARG_STRING, &encoder, 0, "the core's ENCODER (default: to suit)", "N"},
     {"board", 0, POPT_ARG_STRING, &board, 0,
      "use this board's shape, not the smallest that holds the model", "NAME"},
     POPT_TABLEEND};
@@ -62,7 +65,9 @@ static dendra_export_options read_options(void) {
                                  .as = (dendra_export_target)choice("--as", target, target_name),
                                  .name = name,
                                  .bits = cli_integer("--bits", bits, 1, UINT_MAX, 0),
-                                 .stages = cli_integer("--stages", stages, 1, UINT_MAX, 0)};
+                                 .stages = cli_integer("--stages", stages, 1, UINT_MAX, 0),
+                                 .encoder =
+                                     cli_integer("--encoder", encoder, 1, MOST_ENCODER_WORDS, 0)};
 }
 
 static dendra_status run(const char *const *operands, dendra_error *err) {

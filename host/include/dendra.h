@@ -4,9 +4,9 @@
  * which may be NULL. A handle comes back through an out-parameter, NULL on failure, and its release
  * function accepts NULL. Other arguments are borrowed for the call unless it says otherwise.
  * Text is UTF-8. The library has no global state, never prints and ignores the locale.
- * A struct that may grow ends in `reserved`. Later releases take their new fields from it, with 0 as
- * the default, so a program keeps working without being built again. Leave it all zero.
- * Threads may share a model or a table; any other handle serves one thread at a time.
+ * A struct that may grow ends in `reserved`. Later releases take their new fields from it, with 0
+ * as the default, so a program keeps working without being built again. Leave it all zero. Threads
+ * may share a model or a table; any other handle serves one thread at a time.
  */
 #ifndef DENDRA_H
 #define DENDRA_H
@@ -488,6 +488,7 @@ typedef struct {
   unsigned bits;    /* logic: the width of each value in a row; 0 means 16 */
   unsigned stages;  /* logic: clocks from a row to its answer; 0 suits the model */
   dendra_ports bus;
+  unsigned encoder; /* core: the words in its encoder; 0 suits the model */
   uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_export_options;
 

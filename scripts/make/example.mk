@@ -50,4 +50,4 @@ core-example:
 	@$(MAKE) $(call bitstream_file,example)
 
 flash-example: example ## build it, and write it to the board's flash
-	openFPGALoader $(call board_setting,$(EXAMPLE_DESIGN),LOADER) $(call bitstream_file,$(EXAMPLE_DESIGN))
+	$(call program_command,$(EXAMPLE_DESIGN),flash)

@@ -7,7 +7,8 @@ import subprocess
 
 import pytest
 
-FILES = ["answers.hex", "dendra_model.h", "dendra_model.vh", "image.hex", "names.json", "rows.hex"]
+SOURCES = [f"dendra_model{end}" for end in (".core", ".h", ".v", ".vh", "_tb.v")]
+FILES = ["answers.hex", *SOURCES, "image.hex", "names.json", "rows.hex"]
 
 # Prints the header's names, and its test vectors as a table and as `dendra predict` would answer.
 HEADER_USER = r"""
@@ -157,7 +158,7 @@ def test_the_depth_suits_a_dendrite_of_many_pairs(dendra, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [((), "16 bits"), (("--board", "hx8k"), "must hold the model whole")]
+    ("options", "cause"), [(("--depth", 1024), "16 bits"), (("--board", "hx8k"), "must hold the model whole")]
 )
 def test_a_class_of_too_many_votes_is_refused(dendra, tmp_path, options, cause):
     neuron = {"name": "a", "soma": "vote", "dendrites": [{"bounds": {"x": [0, None]}}] * 600}

@@ -78,9 +78,8 @@ def test_scaled_rows_keep_their_classes_and_the_guard(dendra, mixed, tmp_path, k
 def test_the_header_has_the_scales_of_names_json(dendra, mixed, tmp_path):
     row = entries(dendra, mixed[0], tmp_path)
     for key, usual in ("scale", 1), ("offset", 0):
-        [listed] = re.findall(
-            key + r"s\[\] = \{(.*?),\s*\}", (tmp_path / "dendra_model.h").read_text(), re.S
-        )
+        header = (tmp_path / "dendra_model.h").read_text().replace("\\\n", "")
+        [listed] = re.findall(key.upper() + r"S \{(.*), \}", header)
         assert list(map(float, listed.split(","))) == [entry.get(key, usual) for entry in row]
 
 
@@ -104,7 +103,7 @@ def test_words_and_gaps_have_their_integers(dendra, tmp_path):
         "pump": lambda c, n: ["zeta", "alpha", "mu"][c],
         "gappy": lambda c, n: "" if c == 1 and n < 0.7 else round(c + 2 * n, 2),
     }
-    model, _ = train(dendra, tmp_path, columns)
+    model, _ = train(dendra, tmp_path, columns, "--keep", "pump")
     pump, gappy = entries(dendra, model, tmp_path / "out")
     trained_words = json.loads(model.read_text())["features"][0]["categories"]
     assert pump["categories"] == trained_words != sorted(trained_words)

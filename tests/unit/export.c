@@ -1,6 +1,5 @@
-// Random models on the exported core, under Icarus Verilog, against the reference.
+// Random models for the core: the encoder's table, and the one file of Verilog under Icarus.
 #include <criterion/criterion.h>
-#include <unistd.h>
 
 #include "dendra_encoder.h"
 #include "export/core/core.h"
@@ -71,6 +70,30 @@ Test(export, the_table_gives_the_reference_code_of_every_16_bit_value) {
     REQUIRE_OK(model_finish(model, &err));
     expect_table(model, DENDRA_INPUT_SIGNED);
     expect_table(model, DENDRA_INPUT_UNSIGNED);
+    dendra_model_free(model);
+  }
+}
+
+Test(export, the_module_passes_its_test_bench) {
+  for (uint64_t seed = 0; seed < 3; seed++) {
+    random_source random = {seed};
+    dendra_model *model = random_model(&random, (model_sizes){.features = 2,
+                                                              .classes = 3,
+                                                              .dendrites = 6,
+                                                              .pairs = 3,
+                                                              .one_soma = true,
+                                                              .step_percent = 100,
+                                                              .stand_ins = true,
+                                                              .recuts = 2,
+                                                              .number = seed == 1});
+    for (size_t n = 0; n < model->neuron_count; n++) model->neurons[n].inhibitory = false;
+    for (size_t f = 0; f < model->feature_count; f++) model->features[f].cut_count /= 4;
+    dendra_export_options options = {.input = (dendra_input)seed, .cells = 2};
+    exported module = export_with_rows(model, options, 0, &random);
+    expect_answers(&module,
+                   "iverilog -o $D/bench $D/*.v && vvp -n $D/bench > $D/log && grep -q PASS $D/log",
+                   seed);
+    exported_remove(&module);
     dendra_model_free(model);
   }
 }

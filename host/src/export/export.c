@@ -9,10 +9,10 @@ static dendra_status check_options(const dendra_export_options *options, dendra_
   if (options->input > DENDRA_INPUT_CODES) return fail(err, DENDRA_EINVAL, "unknown kind of input");
   if (options->as > DENDRA_AS_C) return fail(err, DENDRA_EINVAL, "unknown kind of export");
   bool shaped = options->board || options->cells || options->lanes || options->depth ||
-                options->features || options->classes;
+                options->features || options->classes || options->encoder || options->bus;
   if (shaped && options->as != DENDRA_AS_CORE)
     return fail(err, DENDRA_EINVAL,
-                "a board, cells, lanes, depth, features and classes apply only to the core");
+                "a board, a bus and the parameters of the core apply only to the core");
   if ((options->bits || options->stages) && options->as != DENDRA_AS_LOGIC)
     return fail(err, DENDRA_EINVAL, "bits and stages apply only to an export as logic");
   if (options->bits && options->input == DENDRA_INPUT_CODES)
@@ -28,7 +28,7 @@ static dendra_status make_files(export_job *job, dendra_error *err) {
   case DENDRA_AS_LOGIC: return export_logic(job, err);
   case DENDRA_AS_C: break;
   }
-  return fail(err, DENDRA_EINVAL, "unknown kind of export");
+  return export_c(job, err);
 }
 
 static dendra_status run(export_job *job, const char *folder, dendra_error *err) {

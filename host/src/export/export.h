@@ -50,6 +50,7 @@ typedef struct {
   row_entry *entries;
   size_t row_size;
   size_t test_count;
+  size_t row_values; // in a test row: row_size, or a window's
   int64_t *test_rows;
   uint32_t *test_answers; // the words of runtime/answer.h
 
@@ -59,7 +60,7 @@ typedef struct {
 } export_job;
 
 typedef dendra_status export_target(export_job *job, dendra_error *err);
-export_target export_core, export_logic;
+export_target export_core, export_logic, export_c;
 
 static inline bool export_takes_codes(const export_job *job) {
   return job->options.input == DENDRA_INPUT_CODES;
@@ -67,6 +68,16 @@ static inline bool export_takes_codes(const export_job *job) {
 
 static inline size_t export_class_count(const export_job *job) {
   return job->model->output == DENDRA_OUTPUT_CLASS ? job->model->class_count : 0;
+}
+
+typedef struct {
+  int least, beyond;
+} code_run;
+
+// The codes inside one pair of a step vote's box. An inhibitory dendrite fires on its faces too, so
+// the box that silences it is one code smaller.
+static inline code_run export_codes_inside(const model_dendrite *dendrite, model_pair pair) {
+  return (code_run){pair.lo + dendrite->inhibitory, pair.hi + 1 - dendrite->inhibitory};
 }
 
 // Visits the features that cut a column.
@@ -100,17 +111,22 @@ dendra_status export_choose_scales(export_job *job, dendra_error *err);
 typedef struct {
   int64_t value;
   uint8_t code; // the stand-in, if the guard refuses the value and has one
+  uint8_t own_code;
   bool refused;
 } code_step;
 
+enum { STAIRCASE_STEPS = CODE_MAX + 3 }; // every code, and a gap that splits one of them
+
 // All that a row can tell apart of one feature. The first step is the least input.
 typedef struct {
-  code_step steps[CODE_MAX + 3]; // every code, and a gap that splits one of them
+  code_step steps[STAIRCASE_STEPS];
   size_t count;
 } staircase;
 
 // The least of a column's integers that reaches a value; one past the range if none does.
 int64_t export_first_integer(const export_job *job, size_t column, double value);
+// The least integer that has this code of a feature, or a higher one.
+int64_t export_code_start(const export_job *job, size_t feature, int code);
 // The code of a column's integer, before the guard.
 uint8_t export_code(const export_job *job, size_t feature, int64_t integer);
 void export_staircase(const export_job *job, size_t feature, staircase *out);
@@ -139,9 +155,10 @@ void emit_quoted(export_job *job, const char *text);
 // What follows item `index` of `count`, when `line` of them make a line.
 char emit_separator(size_t index, size_t count, size_t line);
 
-// ---- names.c, header.c ----
+// ---- names.c, fusesoc.c, header.c ----
 
 void export_write_names(export_job *job);
+void export_write_fusesoc(export_job *job);
 // The parts that C headers share: names, scales, a number's unit, and the test rows.
 void export_write_c_description(export_job *job);
 const char *export_c_value_type(const export_job *job);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "export/export.h"
+#include "format/json/front.h"
 
 // Jansson's builders release their arguments and pass a NULL on, so one check covers them all.
 static json_t *append(json_t *array, json_t *item) {
@@ -27,6 +28,11 @@ static json_t *with_optional(json_t *object, const char *key, optional_integer i
   return integer.exists ? with(object, key, json_integer(integer.value)) : object;
 }
 
+static json_t *with_scale(json_t *object, double scale, double offset) {
+  if (scale == 1 && offset == 0) return object;
+  return with(with(object, "scale", number(scale)), "offset", number(offset));
+}
+
 static json_t *words_json(const model_feature *feature) {
   json_t *words = json_array();
   for (size_t c = 0; c < feature->category_count; c++)
@@ -39,8 +45,7 @@ static json_t *entry_json(const export_job *job, row_entry entry) {
   json_t *json = json_pack("{ss si}", "name", feature->name, "bits", (int)entry.bits);
   if (export_takes_codes(job)) return with(json, "code", json_integer(entry.feature));
   const export_column *column = &job->columns[entry.feature];
-  if (column->scale != 1 || column->offset != 0)
-    json = with(with(json, "scale", number(column->scale)), "offset", number(column->offset));
+  json = with_scale(json, column->scale, column->offset);
   if (feature->category_count) json = with(json, "categories", words_json(feature));
   return with_optional(with_optional(json, "new_word", column->new_word), "gap", column->gap);
 }
@@ -67,6 +72,7 @@ void export_write_names(export_job *job) {
   json_t *row = json_array();
   for (size_t i = 0; i < job->row_size; i++) row = append(row, entry_json(job, job->entries[i]));
   json_t *names = json_pack("{ss so}", "input", inputs[job->options.input], "row", row);
+  if (job->model->front) names = with(names, "front", front_json(job->model->front));
   names = with_answer(names, job->model);
   char *text = names ? json_dumps(names, JSON_INDENT(2)) : NULL;
   job->out_of_memory |= !text;

@@ -46,9 +46,12 @@ static void note_missing_guard(const export_job *job) {
 
 dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t count,
                               dendra_error *err) {
+  if (job->model->front && job->options.input != DENDRA_INPUT_SIGNED)
+    return fail(err, DENDRA_EINVAL, "a model of recordings takes signed samples");
   bool codes = export_takes_codes(job);
   job->range = value_range(job);
   job->row_size = codes ? count : job->model->column_count;
+  job->row_values = job->row_size;
   job->entries = calloc(job->row_size, sizeof *job->entries);
   job->columns = calloc(job->model->column_count, sizeof *job->columns);
   job->next_of_column = calloc(job->model->feature_count, sizeof *job->next_of_column);

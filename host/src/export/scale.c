@@ -185,7 +185,7 @@ static dendra_status choose_scale(export_job *job, size_t column, dendra_error *
   self->scale = 1;
   bool fits =
       round(span.low) >= (double)job->range.least && round(span.high) <= (double)job->range.most;
-  if (!whole || !fits) {
+  if (!job->model->front && (!whole || !fits)) {
     bool words = job->model->features[column].category_count;
     bool found = !words && find_scale(job, self, needed_span(job, column, span), whole);
     if (!export_takes_codes(job) && (!found || lost_share(job, column, span, whole) > 0.5))
@@ -214,7 +214,7 @@ static void note_scales(const export_job *job) {
 dendra_status export_choose_scales(export_job *job, dendra_error *err) {
   for (size_t column = 0; column < job->model->column_count; column++) {
     TRY(choose_scale(job, column, err));
-    if (!export_takes_codes(job)) export_find_specials(job, column);
+    if (!export_takes_codes(job) && !job->model->front) export_find_specials(job, column);
   }
   if (!export_takes_codes(job)) note_scales(job);
   return DENDRA_OK;

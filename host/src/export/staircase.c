@@ -19,6 +19,14 @@ int64_t export_first_integer(const export_job *job, size_t column, double value)
   return low;
 }
 
+int64_t export_code_start(const export_job *job, size_t feature, int code) {
+  const model_feature *about = &job->model->features[feature];
+  int cuts = code - about->first_code;
+  if (cuts <= 0) return job->range.least;
+  if (cuts > (int)about->cut_count) return job->range.most + 1;
+  return export_first_integer(job, about->column, about->cuts[cuts - 1]);
+}
+
 uint8_t export_code(const export_job *job, size_t feature, int64_t integer) {
   const model_feature *about = &job->model->features[feature];
   const export_column *column = &job->columns[about->column];
@@ -27,8 +35,9 @@ uint8_t export_code(const export_job *job, size_t feature, int64_t integer) {
 }
 
 static code_step guarded_step(const model_feature *feature, int64_t value, uint8_t code) {
-  bool admitted = guard_admits(&code, feature->lowest, feature->highest, feature->stand_in);
-  return (code_step){value, code, !admitted};
+  code_step step = {value, code, code, false};
+  step.refused = !guard_admits(&step.code, feature->lowest, feature->highest, feature->stand_in);
+  return step;
 }
 
 static bool same_step(code_step a, code_step b) {
@@ -50,7 +59,7 @@ void export_staircase(const export_job *job, size_t feature, staircase *out) {
   out->count = 0;
   if (export_takes_codes(job)) {
     for (unsigned code = 0; code <= export_greatest_code(about); code++)
-      append_step(out, (code_step){code, (uint8_t)code, false});
+      append_step(out, (code_step){code, (uint8_t)code, (uint8_t)code, false});
     return;
   }
   int64_t next = job->range.least, last = job->range.most;

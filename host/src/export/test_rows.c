@@ -26,14 +26,6 @@ typedef struct {
   int32_t *scores;
 } row_search;
 
-// The least integer with at least this code.
-static int64_t code_start(const export_job *job, const model_feature *feature, int code) {
-  int cuts = code - feature->first_code;
-  if (cuts <= 0) return job->range.least;
-  if (cuts > (int)feature->cut_count) return job->range.most + 1;
-  return export_first_integer(job, feature->column, feature->cuts[cuts - 1]);
-}
-
 static int64_t random_within(random_source *random, int64_t least, int64_t most) {
   return least + (most > least ? random_below(random, (size_t)(most - least + 1)) : 0);
 }
@@ -45,8 +37,8 @@ static void draw_value(row_search *self, size_t f, int lo, int hi) {
   integer_range ordinary = job->columns[feature->column].ordinary;
   int code = (int)random_within(&self->random, MAX(lo, export_code(job, f, ordinary.least)),
                                 MIN(hi, export_code(job, f, ordinary.most)));
-  int64_t value = random_within(&self->random, MAX(code_start(job, feature, code), ordinary.least),
-                                MIN(code_start(job, feature, code + 1) - 1, ordinary.most));
+  int64_t value = random_within(&self->random, MAX(export_code_start(job, f, code), ordinary.least),
+                                MIN(export_code_start(job, f, code + 1) - 1, ordinary.most));
   self->trial[feature->column] = MIN(value, ordinary.most);
 }
 

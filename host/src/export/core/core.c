@@ -25,12 +25,27 @@ static dendra_status check_plan(const dendra_model *model, const core_export *co
                 shape.features, shape.classes);
   if (core->plan.passes->piece_count > model->class_count)
     return fail(err, DENDRA_ELIMIT,
-                "a class has so many dendrites that its vote could pass the core's 16 bits; "
-                "train with fewer pairs");
+                "a class has so many dendrites that its vote could pass the 16 bits of this core; "
+                "give it more depth, or train with fewer pairs");
   if (!core->plan.passes->modes[ENGINE_WINNER].answer_size)
-    return fail(err, DENDRA_ELIMIT,
-                "the core cannot pick this model's winner by itself: its classes must share one "
-                "soma, threshold and limiter, and a vote must have the response 1");
+    return fail(
+        err, DENDRA_ELIMIT,
+        core->plan.passes->needs_room
+            ? "the core needs more depth to pick this model's winner by itself"
+            : "the core cannot pick this model's winner by itself: its classes must share one soma "
+              "and limiter, folds one threshold, and a vote must have the response 1");
+  return DENDRA_OK;
+}
+
+static dendra_status size_encoder(const export_job *job, core_export *core, dendra_error *err) {
+  size_t needed = core->encoder_words, asked = job->options.encoder;
+  if (asked && (asked < ENCODER_MIN_WORDS || export_takes_codes(job)))
+    return fail(err, DENDRA_EINVAL, "an encoder has at least %d words, and rows of codes need none",
+                ENCODER_MIN_WORDS);
+  if (asked && asked < needed)
+    return fail(err, DENDRA_ELIMIT, "the encoder must have at least %zu words, not %zu", needed,
+                asked);
+  core->encoder_words = asked ? asked : roundup(needed, ENCODER_MIN_WORDS);
   return DENDRA_OK;
 }
 
@@ -40,7 +55,7 @@ static dendra_status fill_image(const export_job *job, core_export *core, FILE *
   const engine_mode *mode = &pass->modes[ENGINE_WINNER];
   if (!export_takes_codes(job))
     TRY(core_write_encoder_table(job, pass, image, &core->encoder_words, err));
-  core->encoder_words = roundup(core->encoder_words, ENCODER_MIN_WORDS);
+  TRY(size_encoder(job, core, err));
   fwrite(pass->weights, 1, pass->weight_size, image);
   fwrite(mode->bytes, 1, mode->size, image);
   return fflush(image) != 0 || ferror(image) ? fail_memory(err) : DENDRA_OK;
@@ -63,6 +78,7 @@ static dendra_status run(export_job *job, core_export *core, dendra_error *err) 
   TRY(export_plan_row(job, core->plan.passes->inputs, core->plan.passes->row_size, err));
   TRY(make_image(job, core, err));
   core_write_files(job, core);
+  core_write_module(job, core);
   return DENDRA_OK;
 }
 

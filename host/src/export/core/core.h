@@ -18,3 +18,7 @@ dendra_status core_compile(const export_job *job, core_export *core, dendra_erro
 dendra_status core_write_encoder_table(const export_job *job, const engine_pass *pass, FILE *image,
                                        size_t *words, dendra_error *err);
 void core_write_files(export_job *job, const core_export *core);
+// The one file of Verilog, its test bench and its FuseSoC description.
+void core_write_module(export_job *job, const core_export *core);
+// The core inside a top. Its image comes on the wires image_valid, _ready, _data and _last.
+void core_write_instance(export_job *job, const core_export *core);

@@ -57,7 +57,7 @@ dendra_status core_write_encoder_table(const export_job *job, const engine_pass 
       staircase stairs;
       export_staircase(job, f, &stairs);
       if (!used) staircase_keep_guard(&stairs);
-      if (stairs.count > ENCODER_MIN_WORDS || f != column)
+      if (stairs.count > ENCODER_MIN_WORDS)
         return fail(err, DENDRA_ELIMIT,
                     "feature \"%s\" has more steps than the core's encoder holds",
                     job->model->features[f].name);
@@ -65,6 +65,7 @@ dendra_status core_write_encoder_table(const export_job *job, const engine_pass 
       size_t count = feature_words(&stairs, words);
       words[0] |= (uint32_t)used << ENCODER_USED_BIT | (uint32_t)send << ENCODER_SEND_BIT |
                   (uint32_t)last << ENCODER_LAST_BIT |
+                  (uint32_t)(f != column) << ENCODER_AGAIN_BIT |
                   (uint32_t)(job->options.input == DENDRA_INPUT_SIGNED) << ENCODER_SIGNED_BIT;
       words[count - 1] |= (uint32_t)last << ENCODER_FINAL_BIT;
       write_words(words, count, image);

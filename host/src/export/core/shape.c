@@ -69,7 +69,8 @@ dendra_status core_compile(const export_job *job, core_export *core, dendra_erro
   bool may_grow = !options->board && !options->depth;
   for (;; core->shape.depth *= 2) {
     dendra_status status = engine_compile(job->model, &core->shape, &core->plan, err);
-    bool too_small = status == DENDRA_ELIMIT || core->plan.pass_count > 1;
+    bool too_small = status == DENDRA_ELIMIT || core->plan.pass_count > 1 ||
+                     (core->plan.pass_count && core->plan.passes->needs_room);
     if (!too_small || !may_grow ||
         core->shape.depth == shape_limits_of(job->model->engine)->depth.most)
       return status;

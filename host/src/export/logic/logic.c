@@ -27,6 +27,7 @@ static dendra_status write_files(logic_design *design, dendra_error *err) {
   if (!logic_make_pipeline(design, &pipeline)) return fail_memory(err);
   logic_write_module(design, &pipeline);
   logic_write_bench(design->job, pipeline.stages);
+  export_write_fusesoc(design->job);
   monitor_note(&design->job->options.monitor,
                "the logic has %zu LUT4 in %u levels and %zu registers before synthesis, and "
                "answers in %u clocks",

@@ -8,15 +8,6 @@
 // A test feeds many boxes, and its long wires take about as long as one more gate.
 enum { BUSY_TEST_USES = 8 };
 
-typedef struct {
-  int least, beyond; // the codes inside a pair
-} code_run;
-
-// An inhibitory dendrite fires on its faces too, so the box that silences it is one code smaller.
-static code_run inside(const model_dendrite *dendrite, model_pair pair) {
-  return (code_run){pair.lo + dendrite->inhibitory, pair.hi + 1 - dendrite->inhibitory};
-}
-
 static bool needs_test(int code) { return code > 0 && code <= CODE_MAX; }
 
 static net_signal test_of(const logic_design *design, size_t input, int code) {
@@ -28,7 +19,7 @@ size_t logic_box_tests(const logic_design *design, const model_dendrite *dendrit
   size_t count = 0;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = design->job->model->pairs[dendrite->first_pair + p];
-    code_run run = inside(dendrite, pair);
+    code_run run = export_codes_inside(dendrite, pair);
     out[count] = test_of(design, pair.input, run.least);
     count += out[count] != NET_TRUE;
     out[count] = net_not(test_of(design, pair.input, run.beyond));
@@ -51,7 +42,7 @@ static void count_uses(logic_design *design) {
   for (size_t d = 0; d < model->dendrite_count; d++)
     for (size_t p = 0; p < model->dendrites[d].pair_count; p++) {
       model_pair pair = model->pairs[model->dendrites[d].first_pair + p];
-      code_run run = inside(&model->dendrites[d], pair);
+      code_run run = export_codes_inside(&model->dendrites[d], pair);
       if (needs_test(run.least)) design->tests[pair.input * TESTS_AN_INPUT + run.least]++;
       if (needs_test(run.beyond)) design->tests[pair.input * TESTS_AN_INPUT + run.beyond]++;
     }

@@ -1,0 +1,29 @@
+// A model as one C file for a microcontroller: the text of host/runtime and of shipped/, the
+// model's tables, and the functions of its header.
+//
+// Each form of a model defines, in that file:
+//   a type `reading`, with what is kept while a row is classified;
+//   bool read_row(reading *, row), which says whether the guard admits the row;
+//   int32_t next_total(reading *, size_t n), which is called for each neuron in turn.
+#pragma once
+
+#include "export/shipped.h"
+
+// ---- order.c ----
+
+// A dendrite's pairs, from malloc, with those first that a row is likeliest to fail.
+model_pair *c_sorted_pairs(export_job *job, const model_dendrite *dendrite);
+
+// ---- branches.c: a model of steps alone, as comparisons with the row's own integers ----
+
+bool c_suits_branches(const export_job *job);
+void c_write_branches(export_job *job);
+
+// ---- tables.c: any model ----
+
+void c_write_tables(export_job *job, shipped_set *shipped);
+
+// ---- stream.c: the front end of a model of recordings ----
+
+void c_declare_stream(export_job *job);
+void c_write_stream(export_job *job, shipped_set *shipped);
