@@ -112,7 +112,7 @@ KINDS = {
     "all text": lambda frame: read_csv(frame, dtype=str, keep_default_na=False),
     "polars": lambda frame: pl.from_pandas(frame),
     "polars categorical": lambda frame: pl.from_pandas(frame).cast({"size": pl.Categorical}),
-    "arrow": lambda frame: pa.table(frame.astype({"size": "category"})),
+    "arrow": lambda frame: pa.table(frame.astype({"size": "category"}).reset_index(drop=True)),
     "objects": lambda frame: frame.to_numpy(),
     "lists": lambda frame: frame.to_numpy().tolist(),
 }
@@ -122,17 +122,19 @@ KINDS = {
 def test_every_kind_of_table_gives_one_model_and_one_answer(mixed, kind):
     expected = mixed.decision_function(MIXED)
     classifier = DendraClassifier(**QUICK).fit(KINDS[kind](MIXED), LABELS)
-    for rows in (len(MIXED), 5, 1):
-        assert (classifier.decision_function(KINDS[kind](MIXED[:rows])) == expected[:rows]).all()
+    for count in (1, 5, 5000):  # each is read in a way of its own
+        rows = np.arange(count) % len(MIXED)
+        assert (classifier.decision_function(KINDS[kind](MIXED.iloc[rows])) == expected[rows]).all()
 
 
 @pytest.mark.parametrize("trained_as", [int, float, str])
 @pytest.mark.parametrize("given_as", [int, float, "Int64", "category", str])
-@pytest.mark.parametrize("rows", [4, 100])
+@pytest.mark.parametrize("rows", [1, 2000])
 def test_a_category_that_is_a_number_is_one_word_in_every_type(trained_as, given_as, rows):
-    gears = pd.DataFrame({"gear": INDEX % 4 + 1})
+    gears = pd.DataFrame({"gear": np.arange(2000) % 4 + 1})
     labels = gears["gear"] % 2 == 0
-    classifier = DendraClassifier(**QUICK).fit(gears.astype(trained_as).astype("category"), labels)
+    categories = gears[:96].astype(trained_as).astype("category")
+    classifier = DendraClassifier(**QUICK).fit(categories, labels[:96])
     assert (classifier.predict(gears[:rows].astype(given_as)) == labels[:rows]).all()
     with_gap = gears[:rows].astype(given_as).reindex(range(rows + 1))
     assert classifier.rejected(with_gap).tolist() == [False] * rows + [True]
@@ -187,7 +189,7 @@ def test_a_column_that_is_neither_numbers_nor_words_is_refused_by_name(cells, ca
         DendraClassifier(**QUICK).fit(table, LABELS)
     assert "'odd'" in str(refusal.value)
     classifier = DendraClassifier(**QUICK).fit(FRAME.assign(odd=INDEX), LABELS)
-    for rows in (table, table[:4]):
+    for rows in (table[3:4], table, pd.concat([table] * 10)):
         with pytest.raises(ValueError, match="'odd'"):
             classifier.predict(rows)
 
@@ -211,7 +213,7 @@ def test_an_array_of_any_type_and_byte_order_gives_the_answers_of_its_numbers(fi
     assert (fitted.score_samples(whole.astype(spelt_out)) == fitted.score_samples(whole)).all()
 
 
-@pytest.mark.parametrize("convert", [lambda rows: rows.astype(int), sparse.csc_array])
+@pytest.mark.parametrize("convert", [lambda rows: rows.astype(int), sparse.csc_array, pd.DataFrame])
 def test_a_long_matrix_that_needs_converting_is_not_copied_whole(fitted, convert):
     rows = np.tile(ROWS.round(), (5000, 1))
     expected, table = fitted.decision_function(rows), convert(rows)

@@ -23,9 +23,6 @@ from ._training import TrainingRows
 
 Path = str | os.PathLike[str]
 
-# Converted at a time, so that a long matrix of integers needs no full copy.
-_BLOCK_CELLS, _BLOCK_ROWS = 1 << 19, 1024
-
 
 @dataclass(repr=False, eq=False)
 class Estimator(BaseEstimator):  # type: ignore[misc]
@@ -199,12 +196,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         results = [np.empty(rows, ANSWER)]
         if with_scores:
             results.append(np.empty((rows, len(runner.classes)), np.int32))
-        if rows * columns <= _BLOCK_CELLS or not _tables.needs_copy(table):
+        if rows * columns <= _tables.BLOCK_CELLS:
             runner.classify(self.device, threads, _values.for_model(table, runner), *results)
             return results
-        step = max(_BLOCK_CELLS // columns, _BLOCK_ROWS)
-        for block in (slice(first, first + step) for first in range(0, rows, step)):
-            values = _values.for_model(table[block], runner)
+        for block, part in _tables.blocks(table):
+            values = _values.for_model(part, runner)
             runner.classify(self.device, threads, values, *(result[block] for result in results))
         return results
 

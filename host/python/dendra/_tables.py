@@ -14,6 +14,10 @@ from ._runner import Array
 FLOATS = (np.dtype(np.float64), np.dtype(np.float32))
 NUMERIC = "biuf"  # kinds of dtype
 
+BLOCK_CELLS = 1 << 19
+_BLOCK_FRAME_ROWS = 1 << 16  # at least, as each column of each block has a fixed cost
+_SHORT_ROWS, _SHORT_POLARS_ROWS = 1024, 4096
+
 
 def checked(X: Any) -> tuple[Any, list[Any] | None]:
     """X with two dimensions and at least one cell, and its columns' names if it is a frame."""
@@ -44,9 +48,18 @@ def _is_polars(X: Any) -> bool:
     return hasattr(X, "get_columns")
 
 
-def needs_copy(X: Any) -> bool:
-    """Whether X is a matrix, dense or sparse, that the library cannot read where it lies."""
-    return X.dtype not in FLOATS if isinstance(X, np.ndarray) else bool(issparse(X))
+def is_short(X: Any) -> bool:
+    """Whether reading X cell by cell is quicker than taking it apart into columns."""
+    return not issparse(X) and X.shape[0] <= (_SHORT_POLARS_ROWS if _is_polars(X) else _SHORT_ROWS)
+
+
+def blocks(X: Any) -> Iterator[tuple[slice, Any]]:
+    """X in parts that are converted in turn, so that it needs no full copy."""
+    (rows, columns), is_array = X.shape, isinstance(X, np.ndarray)
+    least = 1 if is_array or issparse(X) else _BLOCK_FRAME_ROWS
+    step = rows if is_array and X.dtype in FLOATS else max(BLOCK_CELLS // columns, least)
+    for block in (slice(first, first + step) for first in range(0, rows, step)):
+        yield block, X.iloc[block] if is_pandas(X) else X[block]
 
 
 def numbers(X: Any) -> Array | None:
@@ -73,11 +86,13 @@ def _numeric_array(X: Any) -> Any:
 
 
 def objects(X: Any) -> Array:
-    """All of X as objects. For a few rows this is quicker than taking a frame apart."""
+    """All of X as objects."""
     if isinstance(X, np.ndarray):
         cells = X.astype(str) if X.dtype.kind in "SmM" else X  # or they would look like numbers
         return cells.astype(object, copy=False)
     if is_pandas(X):
+        if len(X) == 1 and (row := X.iloc[0]).dtype == object:  # which takes half the time
+            return np.asarray(row.to_numpy()[None])
         return np.asarray(X.to_numpy(object))
     if _is_polars(X):
         return np.array(X.rows(), object)

@@ -5,13 +5,10 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
 from . import _native, _tables
 from ._names import Names
 from ._runner import Array, Runner
-
-_FEW_ROWS = 256  # up to here, reading cell by cell is quicker than column by column
 
 
 def for_model(X: Any, runner: Runner) -> Array:
@@ -19,7 +16,7 @@ def for_model(X: Any, runner: Runner) -> Array:
     is_array = isinstance(X, np.ndarray)
     if not runner.reads_words and (values := _tables.numbers(X)) is not None:
         return values
-    if (is_array and X.dtype.kind == "O") or (X.shape[0] <= _FEW_ROWS and not issparse(X)):
+    if (is_array and X.dtype.kind == "O") or _tables.is_short(X):
         return _read(_tables.objects(X), runner.features, 0, runner.model)
     values = np.empty(X.shape, order="F")
     for index, column in enumerate(_tables.columns(X)):
