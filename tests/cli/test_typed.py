@@ -31,7 +31,15 @@ def soma(neuron, values, alphas):
     dendrites = neuron["dendrites"]
     taus = [d.get("response", 1) * margin(d["bounds"], values, alphas) for d in dendrites]
     if neuron.get("soma") == "vote":
-        return sum(max(tau, 0) for tau in taus)
+        votes = []
+        for dendrite, tau in zip(dendrites, taus, strict=True):
+            if not votes or dendrite.get("join") != "max":
+                votes.append((dendrite.get("weight"), []))
+            votes[-1][1].append(tau)
+        return sum(
+            Fraction(str(weight)) * (max(run) >= 0) if weight else sum(max(tau, 0) for tau in run)
+            for weight, run in votes
+        )
     total = taus[0]
     for dendrite, tau in zip(dendrites[1:], taus[1:], strict=True):
         total = max(total, tau) if dendrite.get("join") == "max" else min(total, tau)
@@ -168,6 +176,41 @@ def test_memberships_on_a_grid_are_right(predict, seed):
         for name, (tau, _) in evaluate(model, row).items():
             expected = min(max(1 + tau, 0), 1)
             assert abs(float(answer[f"score:{name}"]) - expected) <= tolerance, (name, row)
+
+
+def cast_steps(rng, neuron, weights):
+    for k, dendrite in enumerate(neuron["dendrites"]):
+        if k == 0 or dendrite["join"] == "min":
+            dendrite["weight"] = rng.choice(weights)
+    neuron |= {"soma": "vote", "threshold": rng.choice([0, *weights])}
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_step_votes_are_exact(predict, seed):
+    rng = random.Random(seed)
+    draw_place = [lambda: rng.randint(-3, 3) / 2, lambda: rng.uniform(-1e9, 1e9)][seed % 2]
+    model = random_model(rng, draw_place, [1], [0])
+    rows = probes(rng, model, 200)
+    weights = [[1, 2, -3, 7], [0.25, -0.5, 1.5], [1000, -3000]][seed % 3]
+    for neuron in model["neurons"][: -1 if seed >= 8 else None]:
+        cast_steps(rng, neuron, weights)
+    ref, *others = (predict(model, rows, "--scores", "--device", d).stdout for d in DEVICES)
+    assert others == [ref, ref]
+    for row, answer in zip(rows, rows_of(ref), strict=True):
+        expected = evaluate(model, row)
+        for neuron in model["neurons"][-3:]:
+            score, (tau, fires) = int(answer[f"score:{neuron['name']}"]), expected[neuron["name"]]
+            assert (score >= (neuron["limiter"] == "strict")) == fires, (neuron["name"], row)
+            assert score == tau or seed % 3 or seed >= 8
+
+
+def test_one_soma_holds_step_and_margin_votes(predict):
+    dendrites = [{"bounds": {"x": [0, 4]}}, {"bounds": {"x": [3, None]}, "weight": -0.5}]
+    neuron = {"name": "M", "soma": "vote", "threshold": 1, "dendrites": dendrites}
+    model = {"dendra": 2, "features": ["x"], "neurons": [neuron]}
+    answers = rows_of(predict(model, [{"x": x} for x in (0.5, 2.9, 3, 3.25)], "--fuzzy").stdout)
+    memberships = [float(answer["score:M"]) for answer in answers]
+    assert memberships == pytest.approx([0.5, 1, 0.5, 0.25], abs=0.05)
 
 
 def union_of(intervals):
