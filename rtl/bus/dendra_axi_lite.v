@@ -30,7 +30,8 @@ module dendra_axi_lite (
   output wire [31:0] data_o,
   input  wire [31:0] data_i
 );
-  reg writing_q = 1'b0, reading_q = 1'b0, written_q = 1'b0, read_q = 1'b0;
+  reg writing_q, reading_q, written_q, read_q;
+  initial {writing_q, reading_q, written_q, read_q} = 0;
 
   wire [3:0] unused_bytes = {s_axil_awaddr[1:0], s_axil_araddr[1:0]};
   wire wants_write = s_axil_awvalid && s_axil_wvalid && !writing_q && !written_q;

@@ -31,9 +31,12 @@ module dendra_registers #(
 );
   localparam RESET_CLOCKS = 3;
 
-  reg [RESET_CLOCKS-1:0] resetting_q = {RESET_CLOCKS{1'b1}};
-  reg [`DENDRA_STATUS_BITS-1:0] enabled_q = 0;
-  reg image_q = 1'b0, value_q = 1'b0, answered_q = 1'b0, fault_q = 1'b0, irq_q = 1'b0;
+  reg [RESET_CLOCKS-1:0] resetting_q;
+  initial resetting_q = {RESET_CLOCKS{1'b1}};
+  reg [`DENDRA_STATUS_BITS-1:0] enabled_q;
+  initial enabled_q = 0;
+  reg image_q, value_q, answered_q, fault_q, irq_q;
+  initial {image_q, value_q, answered_q, fault_q, irq_q} = 0;
   reg [`DENDRA_LAST_BIT:0] beat_q;
   reg [31:0] answer_q, data_q;
 

@@ -20,7 +20,8 @@ module dendra_wishbone (
   output wire [31:0] data_o,
   input  wire [31:0] data_i
 );
-  reg done_q = 1'b0;
+  reg done_q;
+  initial done_q = 1'b0;
   wire asked = wb_cyc_i && wb_stb_i;
 
   always @(posedge clk_i) done_q <= access_o;
