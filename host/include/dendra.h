@@ -103,6 +103,7 @@ typedef struct {
   size_t codes;          /* in an encoded row: one a feature, or more if some are cut twice */
   size_t steps, margins; /* step votes, and the dendrites that belong to none */
   size_t channels, window, hop; /* of a model of recordings; 0 for a model of rows */
+  size_t spare;                 /* new classes that it has room to learn */
   uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_model_info;
 
@@ -288,6 +289,7 @@ typedef struct {
   bool balance;  /* every class counts alike, however few rows it has */
   size_t window; /* the table's rows are samples, and the model answers for this many at a time */
   size_t hop;    /* samples from one window to the next; 0 means half a window */
+  size_t spare;  /* vote: room for this many classes that are learnt later */
   uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_train_options;
 
@@ -303,6 +305,29 @@ dendra_status dendra_train(const dendra_table *table, const dendra_train_options
 dendra_status dendra_calibrate(const dendra_model *model, dendra_reader *reader, double reject,
                                const dendra_monitor *monitor, dendra_model **out,
                                dendra_error *err);
+
+/* ---- Learning from a few more examples, as a device does ---- */
+
+typedef struct dendra_pupil dendra_pupil; /* a copy of a voting classifier that goes on learning */
+
+/* spare is the room for new classes; 0 keeps the model's own. */
+dendra_status dendra_pupil_create(const dendra_model *model, size_t spare, dendra_pupil **out,
+                                  dendra_error *err);
+/* Learns each row in turn; a NULL label skips one. A label that is no class enrols a new one, or
+ * fails with DENDRA_ELIMIT when the model is full. Rows that lie too far out to be believed are
+ * left out, and added to *refused unless that is NULL. */
+dendra_status dendra_pupil_teach(dendra_pupil *pupil, const dendra_rows *rows,
+                                 const char *const *labels, size_t *refused, dendra_error *err);
+/* A name of NULL forgets every class. */
+dendra_status dendra_pupil_forget(dendra_pupil *pupil, const char *name, dendra_error *err);
+/* What has been learnt, in the bytes that a device saves. Returns their size, and writes them if
+ * they fit. Restoring takes the latest whole copy, and needs the same model and spare. */
+size_t dendra_pupil_save(dendra_pupil *pupil, void *bytes, size_t room);
+dendra_status dendra_pupil_restore(dendra_pupil *pupil, const void *bytes, size_t size,
+                                   dendra_error *err);
+/* The classes as they are now, as a model for any device. Learning may go on. */
+dendra_status dendra_pupil_model(const dendra_pupil *pupil, dendra_model **out, dendra_error *err);
+void dendra_pupil_free(dendra_pupil *pupil);
 
 /* ---- Bell's trees, learning one row at a time ---- */
 
@@ -351,7 +376,8 @@ typedef struct {
   bool accepted;    /* false means "none of these" */
 } dendra_answer;
 
-/* name is cpu (or NULL), ref, sim, sim:BOARD, ftdi or ftdi:SPEC. options may be NULL. */
+/* name is cpu (or NULL), cpu:avx2, cpu:baseline, ref, sim, sim:BOARD, ftdi or ftdi:SPEC. options
+ * may be NULL. */
 dendra_status dendra_device_open(const char *name, const dendra_device_options *options,
                                  dendra_device **out, dendra_error *err);
 /* A model that the device refuses leaves the previous one loaded. */
@@ -375,7 +401,8 @@ dendra_status dendra_memberships(const dendra_model *model, const dendra_answer 
 void dendra_probabilities(const dendra_model *model, const int32_t *scores, size_t count,
                           double *out);
 /* Both turn count answers into count numbers. Estimates are what a model of a number predicts.
- * A familiarity is the score, but a row that the guard rejects ranks below every accepted one. */
+ * A familiarity is the score, but a row that the guard rejects ranks below every accepted one.
+ * For a model of a number it is 0, or -1 for such a row. */
 void dendra_estimates(const dendra_model *model, const dendra_answer *answers, size_t count,
                       double *out);
 void dendra_familiarities(const dendra_model *model, const dendra_answer *answers, size_t count,
@@ -489,6 +516,7 @@ typedef struct {
   unsigned stages;  /* logic: clocks from a row to its answer; 0 suits the model */
   dendra_ports bus;
   unsigned encoder; /* core: the words in its encoder; 0 suits the model */
+  size_t spare;     /* room to learn this many classes; 0 keeps the model's own */
   uint64_t reserved[DENDRA_RESERVED_WORDS];
 } dendra_export_options;
 

@@ -7,11 +7,11 @@
 Test(abi, structs_keep_their_sizes) {
   if (sizeof(void *) != 8) cr_skip_test("the sizes are those of 64-bit machines");
   cr_expect_eq(sizeof(dendra_table_options), 248);
-  cr_expect_eq(sizeof(dendra_train_options), 264);
+  cr_expect_eq(sizeof(dendra_train_options), 272);
   cr_expect_eq(sizeof(dendra_learner_options), 176);
   cr_expect_eq(sizeof(dendra_device_options), 176);
-  cr_expect_eq(sizeof(dendra_export_options), 216);
-  cr_expect_eq(sizeof(dendra_model_info), 264);
+  cr_expect_eq(sizeof(dendra_export_options), 224);
+  cr_expect_eq(sizeof(dendra_model_info), 272);
   cr_expect_eq(sizeof(dendra_batch), 208);
   cr_expect_eq(sizeof(dendra_rows), 48);
   cr_expect_eq(sizeof(dendra_answer), 8);

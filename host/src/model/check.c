@@ -172,6 +172,7 @@ static dendra_status finish_neurons(dendra_model *model, uint32_t *last_reader, 
     if (!neuron->hidden) model->class_neurons[model->class_count++] = (uint16_t)n;
   }
   if (!model->class_count) return fail(err, DENDRA_EFORMAT, "no neuron gives a class");
+  TRY(learning_check(model, err));
   return check_output(model, err);
 }
 

@@ -118,9 +118,10 @@ void dendra_model_free(dendra_model *model) {
   for (size_t n = 0; n < model->neuron_count; n++) free(model->neurons[n].name);
   origin_release(&model->origin);
   front_free(model->front);
-  void *arrays[] = {model->method,        model->label,     model->features, model->neurons,
-                    model->dendrites,     model->pairs,     model->nodes,    model->sequence,
-                    model->class_neurons, model->input_used};
+  void *arrays[] = {model->method,     model->label,           model->features,
+                    model->neurons,    model->dendrites,       model->pairs,
+                    model->nodes,      model->sequence,        model->class_neurons,
+                    model->input_used, model->learning.widest, model->learning.seats};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
   free(model);
 }
@@ -132,6 +133,7 @@ dendra_model_info dendra_model_get_info(const dendra_model *model) {
                             .features = model->column_count,
                             .codes = model->feature_count,
                             .output = model->output,
+                            .spare = model->learning.spare,
                             .steps = model->step_count,
                             .margins = model->margin_count,
                             .classes = model->class_count,

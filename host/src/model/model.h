@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "dendra.h"
+#include "model/learning.h"
 #include "model/origin.h"
 #include "runtime/dendrite.h"
 #include "runtime/guard.h"
@@ -66,6 +67,7 @@ struct dendra_model {
   double softmax_scale;      // turns scores into logits
   bool linear_probabilities; // scores count votes, and softmax_scale turns them into shares
   table_origin origin;
+  model_learning learning;
   struct model_front *front; // NULL unless the columns are made from windows of samples
 
   // A model of a number has two voting somas, and estimates offset + unit * (first - second score).
@@ -121,6 +123,11 @@ dendra_status model_add_neuron(dendra_model *model, const char *name, model_neur
 dendra_status model_add_dendrite(dendra_model *model, model_dendrite dendrite, dendra_error *err);
 dendra_status model_add_pair(dendra_model *model, model_pair pair, dendra_error *err);
 dendra_status model_add_node(dendra_model *model, model_node node, dendra_error *err);
+// A copy of all but the neurons; free *out even after a failure. Then each neuron that is wanted,
+// as it is or changed, with what it has in the first model.
+dendra_status model_copy_features(const dendra_model *from, dendra_model **out, dendra_error *err);
+dendra_status model_copy_neuron(const dendra_model *from, model_neuron neuron, dendra_model *to,
+                                dendra_error *err);
 // Checks all that devices rely on, and derives the rest. It may be called again after a change.
 dendra_status model_finish(dendra_model *model, dendra_error *err);
 // Shares the model; each owner calls dendra_model_free.

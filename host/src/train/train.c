@@ -59,6 +59,7 @@ static dendra_status check_options(const dendra_train_options *options, dendra_e
     return fail(err, DENDRA_ELIMIT, "a model has at most %d pairs", DENDRA_MAX_PAIRS);
   if (options->epsilon < -1) return fail(err, DENDRA_EINVAL, "epsilon cannot be negative");
   if (!isfinite(options->decay)) return fail(err, DENDRA_EINVAL, "the decay must be a number");
+  if (options->hop && !options->window) return fail(err, DENDRA_EINVAL, "a hop needs a window");
   if (!options->board) return DENDRA_OK;
   if (options->pairs)
     return fail(err, DENDRA_EINVAL, "give a board or a number of pairs, not both");
@@ -71,6 +72,8 @@ static dendra_status check_task(const dendra_table *table, const method *chosen,
   if (table->targets && !chosen->estimates)
     return fail(err, DENDRA_EINVAL, "the method %s learns classes, not numbers; use vote",
                 chosen->name);
+  if (options->spare && (table->targets || chosen->train != train_vote))
+    return fail(err, DENDRA_EINVAL, "only a classifier of the method vote can have spare classes");
   if (table->targets && options->balance)
     return fail(err, DENDRA_EINVAL, "a table of targets has no classes to balance");
   if ((table->weights || options->balance) && !chosen->weighs)
@@ -132,6 +135,7 @@ static dendra_status fill_model(const dendra_table *table, const method *chosen,
   TRY(learn(table, chosen, options, model, err));
   guard_note_strays(table, model, &options->monitor);
   TRY(model_finish(model, err));
+  TRY(train_measure_typical(table, model, err));
   return options->board ? check_fit(model, options->board, err) : DENDRA_OK;
 }
 
@@ -144,6 +148,15 @@ dendra_status train_table(const dendra_table *table, dendra_train_options option
   dendra_status status = fill_model(table, chosen, &options, model, err);
   if (status == DENDRA_OK) *out = model;
   else dendra_model_free(model);
+  return status;
+}
+
+static dendra_status reserve_room(dendra_model **model, size_t spare, dendra_error *err) {
+  dendra_status status = learning_reserve(*model, spare, err);
+  if (status == DENDRA_OK) status = model_finish(*model, err);
+  if (status == DENDRA_OK) return status;
+  dendra_model_free(*model);
+  *model = NULL;
   return status;
 }
 
@@ -160,8 +173,8 @@ dendra_status dendra_train(const dendra_table *table, const dendra_train_options
   checked.method = chosen->name;
   checked.threads = parallel_threads(checked.threads);
 
-  if (checked.window) return train_front(table, &checked, out, err);
-  if (checked.hop) return fail(err, DENDRA_EINVAL, "a hop needs a window");
-  front_hint(table, &checked.monitor);
-  return train_table(table, checked, out, err);
+  if (!checked.window) front_hint(table, &checked.monitor);
+  TRY(checked.window ? train_front(table, &checked, out, err)
+                     : train_table(table, checked, out, err));
+  return checked.spare ? reserve_room(out, checked.spare, err) : DENDRA_OK;
 }

@@ -33,3 +33,7 @@ typedef enum {
 // Fits the codes of each column's feature to its span, and encloses them in the guard.
 dendra_status scaling_fit(const dendra_table *table, scaling_style style, dendra_model *model,
                           dendra_error *err);
+
+// Sets the typical score of a finished model, if it is of a kind that can go on learning.
+dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
+                                    dendra_error *err);

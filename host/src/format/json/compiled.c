@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "format/json/front.h"
+#include "format/json/learning.h"
 #include "format/json/network.h"
 #include "format/json/origin.h"
 #include "format/typed/steps.h"
@@ -165,6 +166,7 @@ static dendra_status fill_model(const field *document, const parsed_network *par
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");
   for (size_t f = 0; f < parsed->network.feature_count; f++)
     TRY(add_feature(model, parsed, field_item(&features, f)));
+  learning_parse(field_member(document, "learning"), model);
   parse_sequence(field_member(document, "sequence"), model);
   TRY(document->report->status);
   for (size_t n = 0; n < parsed->network.neuron_count; n++)

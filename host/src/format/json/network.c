@@ -98,7 +98,7 @@ static dendra_neuron parse_neuron(const parsed_network *parsed, const field *neu
 void network_parse(const field *document, bool compiled, parsed_network *out) {
   field_keys(document, KEYS("dendra", "features", "neurons"),
              compiled ? KEYS("method", "label", "fuzzy_unit", "softmax_scale", "sequence", "table",
-                             "estimate", "linear_probabilities", "front")
+                             "estimate", "linear_probabilities", "learning", "front")
                       : NULL);
   field features = field_member(document, "features"), neurons = field_member(document, "neurons");
   size_t feature_count = field_length(features, DENDRA_MAX_FEATURES);

@@ -3,7 +3,9 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "format/json/build.h"
 #include "format/json/front.h"
+#include "format/json/learning.h"
 #include "format/json/network.h"
 #include "format/json/origin.h"
 #include "model/model.h"
@@ -16,23 +18,15 @@ typedef struct {
   bool failed;
 } writer;
 
-// These take over the value; a NULL from a failed allocation passes through to put().
-static json_t *appended(json_t *list, json_t *value) {
-  if (json_array_append_new(list, value) == 0) return list;
-  json_decref(list);
-  return NULL;
-}
-
-static json_t *with(json_t *object, const char *key, json_t *value) {
-  if (json_object_set_new(object, key, value) == 0) return object;
-  json_decref(object);
-  return NULL;
-}
-
 static void put(writer *to, const char *before, json_t *value, size_t flags) {
   fputs(before, to->out);
   if (json_dumpf(value, to->out, flags) != 0) to->failed = true;
   json_decref(value);
+}
+
+static void put_unless_empty(writer *to, const char *before, json_t *object) {
+  if (!object || json_object_size(object)) put(to, before, object, JSON_COMPACT);
+  else json_decref(object);
 }
 
 static const char *input_name(const dendra_model *model, size_t input) {
@@ -46,21 +40,21 @@ static json_t *feature_json(const dendra_model *model, size_t f) {
                           feature->first_code, "missing_code", feature->missing_code, "accepts",
                           feature->lowest, feature->highest);
   if (feature->stand_in != NO_STAND_IN)
-    out = with(out, "stand_in", json_integer(feature->stand_in));
+    out = object_with(out, "stand_in", json_integer(feature->stand_in));
   if (f >= model->column_count)
-    out = with(out, "column", json_string(input_name(model, feature->column)));
-  if (feature->whole) out = with(out, "whole", json_true());
+    out = object_with(out, "column", json_string(input_name(model, feature->column)));
+  if (feature->whole) out = object_with(out, "whole", json_true());
   if (feature->category_count) {
     json_t *words = json_array();
     for (size_t i = 0; i < feature->category_count; i++)
-      words = appended(words, json_string(feature->categories[i]));
-    out = with(out, "categories", words);
+      words = list_with(words, json_string(feature->categories[i]));
+    out = object_with(out, "categories", words);
   }
   if (feature->level_count) {
     json_t *levels = json_array();
     for (size_t i = 0; i < feature->level_count; i++)
-      levels = appended(levels, json_integer(feature->levels[i]));
-    out = with(out, "levels", levels);
+      levels = list_with(levels, json_integer(feature->levels[i]));
+    out = object_with(out, "levels", levels);
   }
   return out;
 }
@@ -96,8 +90,8 @@ static json_t *dendrite_json(const dendra_model *model, const model_dendrite *de
   json_t *bounds = json_object();
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = model->pairs[dendrite->first_pair + p];
-    bounds = with(bounds, input_name(model, pair.input),
-                  json_pack("[oo]", face_json(pair.lo, NO_LO), face_json(pair.hi, NO_HI)));
+    bounds = object_with(bounds, input_name(model, pair.input),
+                         json_pack("[oo]", face_json(pair.lo, NO_LO), face_json(pair.hi, NO_HI)));
   }
   return json_pack("{so so* ss* so*}", "bounds", bounds, "response",
                    dendrite->inhibitory ? json_integer(-1) : NULL, "join",
@@ -117,11 +111,11 @@ static json_t *soma_json(const model_neuron *neuron) {
   json_t *out = json_pack("{ss ss* ss*}", "name", neuron->name, "soma",
                           neuron->soma == SOMA_VOTE ? "vote" : NULL, "limiter",
                           neuron->strict ? "strict" : NULL);
-  if (neuron->inhibitory) out = with(out, "response", json_integer(-1));
-  if (neuron->threshold) out = with(out, "threshold", json_integer(neuron->threshold));
+  if (neuron->inhibitory) out = object_with(out, "response", json_integer(-1));
+  if (neuron->threshold) out = object_with(out, "threshold", json_integer(neuron->threshold));
   if (!neuron->hidden) return out;
-  out = with(out, "hidden", json_true());
-  return with(out, "codes", json_pack("[ii]", neuron->off_code, neuron->on_code));
+  out = object_with(out, "hidden", json_true());
+  return object_with(out, "codes", json_pack("[ii]", neuron->off_code, neuron->on_code));
 }
 
 static void put_neuron(writer *to, const dendra_model *model, size_t n) {
@@ -155,9 +149,7 @@ static void put_model(writer *to, const dendra_model *model) {
   if (model->output == DENDRA_OUTPUT_NUMBER)
     put(to, ",\n \"estimate\": ",
         json_pack("{sf sf}", "offset", model->estimate_offset, "unit", model->estimate_unit), 0);
-  json_t *origin = origin_json(&model->origin);
-  if (!origin || json_object_size(origin)) put(to, ",\n \"table\": ", origin, JSON_COMPACT);
-  else json_decref(origin);
+  put_unless_empty(to, ",\n \"table\": ", origin_json(&model->origin));
   if (model->front) put_front(to, model->front);
   fputs(",\n \"features\": [", to->out);
   for (size_t f = 0; f < model->feature_count; f++) put_feature(to, model, f);
@@ -167,9 +159,10 @@ static void put_model(writer *to, const dendra_model *model) {
   if (model->sequence_length) {
     json_t *slots = json_array();
     for (size_t i = 0; i < model->sequence_length; i++)
-      slots = appended(slots, json_integer(model->sequence[i]));
+      slots = list_with(slots, json_integer(model->sequence[i]));
     put(to, ",\n \"sequence\": ", slots, JSON_COMPACT);
   }
+  put_unless_empty(to, ",\n \"learning\": ", learning_json(model));
   fputs("}\n", to->out);
 }
 

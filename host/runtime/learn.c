@@ -1,0 +1,212 @@
+#include "learn.h"
+
+enum {
+  FRACTION_BITS = 8,
+  SLOWEST_RATE_BITS = 8, // so a class follows its last few hundred examples
+  FIRST_SPREAD = 8,      // codes, until the examples show their own
+  PRIOR_EXAMPLES = 2,    // that this guess counts for
+  SPREAD_HALVES = 3,     // from a box's middle to its faces, before it is widened
+  SCORE_HALVES = 3,      // of the typical score, that a class beside trained ones aims at
+  ALONE_DEPTH = 32,      // the margin that its examples get when there are none
+  ALARM_SPREADS = 2,     // how far the threshold then lies below their total,
+  ALARM_SLACK = 96,      // and this much more, as successive examples vary less than later rows
+  NUDGE = 1,             // codes by which a face moves
+  NEAR_MISS = 8
+};
+
+// A class's pairs lie together.
+static model_pair *first_pair_of(const learn_state *self, const learn_class *each) {
+  return &self->pairs[self->dendrites[each->first_dendrite].first_pair];
+}
+
+static int32_t whole_part(int32_t fixed) {
+  return (fixed + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
+}
+static int32_t distance(int32_t a, int32_t b) { return a > b ? a - b : b - a; }
+static int16_t as_bound(int32_t code) {
+  return (int16_t)runtime_min(runtime_max(code, 0), CODE_MAX);
+}
+
+// A running mean of `count` values, with the nearest power of two in place of a division.
+static int32_t toward(int32_t mean, int32_t value, int32_t count) {
+  int bits = 0;
+  while (bits < SLOWEST_RATE_BITS && count + (count >> 1) >= 2 << bits) bits++;
+  return mean + ((value - mean + (1 << bits >> 1)) >> bits);
+}
+
+static int32_t half_width(const learn_seat *seat, size_t p) {
+  return seat->spread[p] * SPREAD_HALVES >> 1;
+}
+
+static int32_t seat_depth(const learn_state *self, const learn_class *each, const learn_seat *seat,
+                          const uint8_t *codes) {
+  const model_pair *pairs = first_pair_of(self, each);
+  size_t width = self->dendrites[each->first_dendrite].pair_count, p = 0;
+  int32_t sum = 0;
+  for (size_t k = 0; k < SEAT_DENDRITES; k++) {
+    int32_t margin = INT32_MAX;
+    for (size_t end = p + width; p < end; p++)
+      margin =
+          runtime_min(margin, half_width(seat, p) -
+                                  distance(codes[pairs[p].input] << FRACTION_BITS, seat->mean[p]));
+    sum += margin;
+  }
+  return sum;
+}
+
+static size_t seat_pair_count(const learn_state *self, const learn_class *each) {
+  return self->dendrites[each->first_dendrite].pair_count << SEAT_DENDRITE_BITS;
+}
+
+// Each example is measured before it moves the means, as a new row would be.
+static void seat_observe(const learn_state *self, const learn_class *each, learn_seat *seat,
+                         const uint8_t *codes) {
+  const model_pair *pairs = first_pair_of(self, each);
+  if (seat->seen < 2 << SLOWEST_RATE_BITS) seat->seen++;
+  int32_t seen = seat->seen, depth = seat_depth(self, each, seat, codes);
+  if (seen > 2)
+    seat->depth_spread = toward(seat->depth_spread, distance(depth, seat->depth), seen - 2);
+  if (seen > 1) seat->depth = toward(seat->depth, depth, seen - 1);
+  for (size_t p = 0; p < seat_pair_count(self, each); p++) {
+    int32_t code = codes[pairs[p].input] << FRACTION_BITS;
+    seat->spread[p] = (uint16_t)(seen == 1 ? FIRST_SPREAD << FRACTION_BITS
+                                           : toward(seat->spread[p], distance(code, seat->mean[p]),
+                                                    seen + PRIOR_EXAMPLES - 1));
+    seat->mean[p] = (uint16_t)toward(seat->mean[p], code, seen);
+  }
+}
+
+static bool has_trained_class(const learn_state *self) {
+  for (size_t c = 0; c < self->trained_count; c++)
+    if (self->classes[c].role == ROLE_TRAINED) return true;
+  return false;
+}
+
+// The boxes are widened until the class's own examples have this total on average.
+static int32_t wanted_total(const learn_state *self) {
+  return has_trained_class(self) ? self->threshold + (self->typical_score * SCORE_HALVES >> 1)
+                                 : ALONE_DEPTH << SEAT_DENDRITE_BITS;
+}
+
+static void seat_place(learn_state *self, size_t class_index) {
+  learn_class *each = &self->classes[class_index];
+  const learn_seat *seat = &self->seats[class_index - self->trained_count];
+  model_pair *pairs = first_pair_of(self, each);
+  int32_t widening = ((wanted_total(self) << FRACTION_BITS) - seat->depth) >> SEAT_DENDRITE_BITS;
+  for (size_t p = 0; p < seat_pair_count(self, each); p++) {
+    int32_t reach = half_width(seat, p) + widening;
+    pairs[p].lo = as_bound(whole_part(seat->mean[p] - reach));
+    pairs[p].hi = as_bound(whole_part(seat->mean[p] + reach));
+  }
+  each->changed = true;
+}
+
+// With no trained class left to match, the threshold follows how much the examples vary.
+static void set_thresholds(learn_state *self) {
+  if (has_trained_class(self)) return;
+  int32_t spread = 0;
+  for (size_t c = self->trained_count; c < self->class_count; c++)
+    if (self->classes[c].role == ROLE_LEARNT)
+      spread = runtime_max(spread, self->seats[c - self->trained_count].depth_spread);
+  int32_t threshold = wanted_total(self) - whole_part(spread * ALARM_SPREADS) - ALARM_SLACK;
+  for (size_t c = 0; c < self->class_count; c++)
+    self->classes[c].threshold = runtime_max(threshold, 1);
+}
+
+static int32_t class_score(const learn_state *self, const learn_class *each, const uint8_t *codes) {
+  return soma_total(SOMA_VOTE, &self->dendrites[each->first_dendrite], each->dendrite_count,
+                    self->pairs, codes) -
+         each->threshold;
+}
+
+// Moves the face that sets each margin vote: outward by a positive step. A box that the row only
+// just misses counts too, when it is to grow.
+static void nudge(learn_state *self, learn_class *each, const uint8_t *codes, int step) {
+  for (size_t k = 0; k < each->dendrite_count; k++) {
+    const model_dendrite *dendrite = &self->dendrites[each->first_dendrite + k];
+    model_pair *nearest = NULL;
+    int32_t least = TAU_MAX;
+    for (size_t p = 0; !dendrite->weight && !dendrite->inhibitory && p < dendrite->pair_count;
+         p++) {
+      model_pair *pair = &self->pairs[dendrite->first_pair + p];
+      int32_t margin = pair_margin(*pair, codes[pair->input]);
+      if (margin < least) least = margin, nearest = pair;
+    }
+    if (!nearest || least <= (step > 0 ? -NEAR_MISS : 0)) continue;
+    if (codes[nearest->input] - nearest->lo == least) nearest->lo = as_bound(nearest->lo - step);
+    else nearest->hi = as_bound(nearest->hi + step);
+  }
+  each->changed = true;
+}
+
+static void adapt(learn_state *self, learn_class *right, const uint8_t *codes) {
+  learn_class *rival = NULL;
+  int32_t best = 0;
+  for (learn_class *each = self->classes; each < self->classes + self->class_count; each++) {
+    if (each == right || (each->role != ROLE_TRAINED && each->role != ROLE_LEARNT)) continue;
+    int32_t score = class_score(self, each, codes);
+    if (score > best) best = score, rival = each;
+  }
+  if (class_score(self, right, codes) - best >= self->typical_score >> 1) return;
+  nudge(self, right, codes, NUDGE);
+  if (rival && rival->role == ROLE_TRAINED) nudge(self, rival, codes, -NUDGE);
+}
+
+// One code more than the example needs leaves room for its like.
+static bool widen_guard(learn_state *self, const uint8_t *codes) {
+  for (size_t f = 0; f < self->feature_count; f++)
+    if (codes[f] < self->guards[f].least || codes[f] > self->guards[f].most) return false;
+  for (size_t f = 0; f < self->feature_count; f++) {
+    learn_guard *guard = &self->guards[f];
+    if (codes[f] < guard->lowest) guard->lowest = (uint8_t)runtime_max(codes[f] - 1, guard->least);
+    if (codes[f] > guard->highest) guard->highest = (uint8_t)runtime_min(codes[f] + 1, guard->most);
+  }
+  return true;
+}
+
+RUNTIME_API int learn_enrol(learn_state *self, const char *name) {
+  for (size_t c = self->trained_count; c < self->class_count; c++) {
+    if (self->classes[c].role != ROLE_SPARE) continue;
+    learn_seat *seat = &self->seats[c - self->trained_count];
+    self->classes[c].role = ROLE_LEARNT;
+    seat->seen = seat->depth = seat->depth_spread = 0;
+    for (size_t i = 0; i < SEAT_NAME_BYTES; i++)
+      seat->name[i] = (char)(*name && i + 1 < SEAT_NAME_BYTES ? *name++ : 0);
+    return (int)c;
+  }
+  return LEARN_FULL;
+}
+
+RUNTIME_API bool learn_teach(learn_state *self, size_t class_index, const uint8_t *codes) {
+  if (class_index >= self->class_count) return false;
+  learn_class *each = &self->classes[class_index];
+  if ((each->role != ROLE_TRAINED && each->role != ROLE_LEARNT) || !widen_guard(self, codes))
+    return false;
+  if (each->role == ROLE_TRAINED) {
+    adapt(self, each, codes);
+    return true;
+  }
+  seat_observe(self, each, &self->seats[class_index - self->trained_count], codes);
+  seat_place(self, class_index);
+  set_thresholds(self);
+  return true;
+}
+
+RUNTIME_API void learn_forget(learn_state *self, size_t class_index) {
+  if (class_index >= self->class_count) return;
+  learn_class *each = &self->classes[class_index];
+  for (size_t k = 0; k < each->dendrite_count; k++) {
+    const model_dendrite *dendrite = &self->dendrites[each->first_dendrite + k];
+    for (size_t p = 0; p < dendrite->pair_count; p++) {
+      self->pairs[dendrite->first_pair + p].lo = CODE_MAX;
+      self->pairs[dendrite->first_pair + p].hi = 0;
+    }
+  }
+  each->threshold = runtime_max(each->threshold, self->threshold);
+  each->role = class_index < self->trained_count ? ROLE_FORGOTTEN : ROLE_SPARE;
+  each->changed = true;
+  for (size_t c = self->trained_count; c < self->class_count; c++)
+    if (self->classes[c].role == ROLE_LEARNT && self->seats[c - self->trained_count].seen)
+      seat_place(self, c);
+  set_thresholds(self);
+}

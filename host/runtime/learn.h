@@ -1,0 +1,61 @@
+// Learning from one example at a time, in fixed memory, with additions, comparisons and shifts.
+//
+// A model's structure never changes: learning moves bounds and thresholds, and widens the guard.
+// A trained class adapts by moving the faces that a mistake is nearest to. A new class takes a
+// spare seat, whose boxes follow the running mean and spread of its examples.
+#pragma once
+
+#include "dendrite.h"
+
+enum {
+  SEAT_DENDRITE_BITS = 3,
+  SEAT_DENDRITES = 1 << SEAT_DENDRITE_BITS,
+  SEAT_PAIRS = 8 * SEAT_DENDRITES, // at most
+  SEAT_NAME_BYTES = 24
+};
+
+typedef enum { ROLE_TRAINED, ROLE_FORGOTTEN, ROLE_LEARNT, ROLE_SPARE } class_role;
+
+typedef struct {
+  uint32_t first_dendrite, dendrite_count;
+  int32_t threshold;
+  uint8_t role; // a class_role
+  bool changed; // set by learning, for whoever keeps a copy of the bounds
+} learn_class;
+
+// What a seat knows of its examples. Codes and totals have 8 fraction bits.
+typedef struct {
+  int32_t seen;
+  int32_t depth, depth_spread; // the sum of an example's margins, before the boxes are widened
+  uint16_t mean[SEAT_PAIRS], spread[SEAT_PAIRS];
+  char name[SEAT_NAME_BYTES];
+} learn_seat;
+
+typedef struct {
+  uint8_t lowest, highest; // the codes that it accepts
+  uint8_t least, most;     // and how far examples may widen that
+} learn_guard;
+
+// The classes after the first `trained_count` have a seat each, and SEAT_DENDRITES dendrites.
+typedef struct {
+  const model_dendrite *dendrites;
+  model_pair *pairs;
+  learn_class *classes;
+  learn_seat *seats;
+  learn_guard *guards;
+  size_t pair_count, class_count, trained_count, feature_count;
+  int32_t threshold, typical_score; // of the trained classes, which a new one must match
+  uint32_t fingerprint;             // of the model that learning began from
+  uint32_t saves;
+} learn_state;
+
+enum { LEARN_FULL = -1 };
+
+// Gives a spare seat to a new class, and returns its number or LEARN_FULL. A long name is cut
+// short.
+RUNTIME_API int learn_enrol(learn_state *self, const char *name);
+// False, with nothing learnt, for a class that is not in use or a row that is too far out to be
+// believed. The codes are those from before the guard.
+RUNTIME_API bool learn_teach(learn_state *self, size_t class_index, const uint8_t *codes);
+// A learnt class gives its seat back.
+RUNTIME_API void learn_forget(learn_state *self, size_t class_index);
