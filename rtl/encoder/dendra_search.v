@@ -46,12 +46,22 @@ module dendra_search #(
   initial {heading_q, couple_q, step_q, reached_q, leaf_q} = 0;
   initial state_q = FETCH;
 
-  (* no_rw_check *) reg [`ENCODER_OUTSIDE_BIT:0] words[0:WORDS-1];
+`ifdef DENDRA_SPRAM_ENCODER
+  // Two of a UP5K's large RAMs, which have one port.
+  localparam ONE_PORT = 1;
+`else
+  localparam ONE_PORT = 0;
+`endif
+  (* no_rw_check, ram_style = ONE_PORT ? "huge" : "auto" *)
+  reg [`ENCODER_OUTSIDE_BIT:0] words[0:WORDS-1];
   reg [`ENCODER_OUTSIDE_BIT:0] fetched_q, word_q;
 
+  wire port_writes = ONE_PORT != 0 && write_i;
+  wire [COUPLE_W:0] address = port_writes ? write_address_i : {couple_q, reached_q};
+
   always @(posedge clk_i) begin
-    if (write_i) words[write_address_i] <= write_word_i;
-    fetched_q <= words[{couple_q, reached_q}];
+    if (write_i) words[ONE_PORT != 0 ? address : write_address_i] <= write_word_i;
+    if (!port_writes) fetched_q <= words[address];
     if (state_q == LATCH) word_q <= fetched_q;
   end
 

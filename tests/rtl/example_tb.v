@@ -12,7 +12,8 @@ module example_tb;
   wire [4:0] class_leds;
 
   dendra_example example (
-    .clk_i(clk), .uart_rx_i(rx), .uart_tx_o(tx),
+    .clk_i(clk), .button_n_i(1'b1), .uart_rx_i(rx), .uart_tx_o(tx), .sensor_rx_i(1'b1),
+    .flash_miso_i(1'b0),
     .class_o(class_leds), .accepted_n_o(accepted_n), .rejected_n_o(rejected_n));
 
   always #(CLOCK_NS / 2) clk = !clk;
@@ -65,7 +66,7 @@ module example_tb;
 
     // Three stray bytes, and then all but the last 100 clocks of the pause that drops them.
     repeat (3) send(8'h5a);
-    @(negedge clk) example.pause_q = (1 << example.PAUSE_W) - 100;
+    @(negedge clk) example.values.pause_q = (1 << example.values.PAUSE_W) - 100;
     #(CLOCK_NS * 200);
     check_row(ROWS / 4);
 

@@ -139,6 +139,11 @@ void export_find_specials(export_job *job, size_t column);
 
 dendra_status export_make_test_rows(export_job *job, dendra_error *err);
 
+// ---- test_windows.c ----
+
+// For a model of recordings: replaces the test rows by windows of samples.
+dendra_status export_make_test_windows(export_job *job, dendra_error *err);
+
 // ---- name.c ----
 
 // Checks the export's name, and derives that of its macros.

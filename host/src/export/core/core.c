@@ -1,10 +1,12 @@
 // An export for dendra_core: compile the model, and gather its image.
 #include "export/core/core.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "dendra_encoder.h"
+#include "dendra_front.h"
 #include "support/error.h"
 
 static dendra_status check_model(const dendra_model *model, dendra_error *err) {
@@ -53,6 +55,7 @@ static dendra_status fill_image(const export_job *job, core_export *core, FILE *
                                 dendra_error *err) {
   const engine_pass *pass = core->plan.passes;
   const engine_mode *mode = &pass->modes[ENGINE_WINNER];
+  if (job->model->front) TRY(core_write_front_program(job->model->front, image, &core->front, err));
   if (!export_takes_codes(job))
     TRY(core_write_encoder_table(job, pass, image, &core->encoder_words, err));
   TRY(size_encoder(job, core, err));
@@ -71,14 +74,34 @@ static dendra_status make_image(const export_job *job, core_export *core, dendra
   return status;
 }
 
+static size_t kilobits(size_t words, size_t bits) { return howmany(words * bits, 1024); }
+
+static void note_memories(const export_job *job, const core_export *core) {
+  const dendra_monitor *monitor = &job->options.monitor;
+  monitor_note(monitor,
+               "memory: %zu kbit for the weights, %zu for the encoder's table, and %zu more if the "
+               "image is kept in a ROM",
+               kilobits(core->plan.passes->weight_size, CHAR_BIT),
+               kilobits(core->encoder_words, ENCODER_OUTSIDE_BIT + 1),
+               kilobits(core->image_size, CHAR_BIT));
+  if (job->model->front)
+    monitor_note(monitor,
+                 "the front end: %zu kbit for samples, %zu for its program, and about %zu clocks "
+                 "a window",
+                 kilobits(core->front.ring_values, EXPORT_VALUE_BITS),
+                 kilobits(core->front.program_words, FRONT_FINAL_BIT + 1), core->front.clocks);
+}
+
 static dendra_status run(export_job *job, core_export *core, dendra_error *err) {
   TRY(check_model(job->model, err));
   TRY(core_compile(job, core, err));
   TRY(check_plan(job->model, core, err));
   TRY(export_plan_row(job, core->plan.passes->inputs, core->plan.passes->row_size, err));
   TRY(make_image(job, core, err));
+  if (job->model->front) TRY(export_make_test_windows(job, err));
   core_write_files(job, core);
   core_write_module(job, core);
+  note_memories(job, core);
   return DENDRA_OK;
 }
 

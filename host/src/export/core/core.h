@@ -4,7 +4,14 @@
 #include "compile/engine.h"
 #include "export/export.h"
 
+// All 0 without a front end.
 typedef struct {
+  size_t ring_values, program_words; // the core's FRONT and PROGRAM
+  size_t clocks;                     // for one window
+} front_sizes;
+
+typedef struct {
+  front_sizes front;
   engine_shape shape;
   engine_plan plan;     // must have one pass
   size_t encoder_words; // the core's ENCODER; 0 for rows of codes
@@ -14,7 +21,10 @@ typedef struct {
 
 // Sets the shape and the plan. What the options leave open is the least that holds the model.
 dendra_status core_compile(const export_job *job, core_export *core, dendra_error *err);
-// Writes the table that heads an image, and adds its length in words to *words.
+// Writes the program that heads the image of a model of recordings.
+dendra_status core_write_front_program(const struct model_front *front, FILE *image,
+                                       front_sizes *sizes, dendra_error *err);
+// Writes the encoder's table, which comes before the weights, and adds its length in words to *words.
 dendra_status core_write_encoder_table(const export_job *job, const engine_pass *pass, FILE *image,
                                        size_t *words, dendra_error *err);
 void core_write_files(export_job *job, const core_export *core);

@@ -14,10 +14,10 @@ static void write_hex_files(export_job *job, const core_export *core) {
   for (size_t i = 0; i < core->image_size; i++) emit(job, "%02x\n", core->image[i]);
 
   emit_file(job, "rows.hex");
-  size_t count = job->test_count * job->row_size;
+  size_t count = job->test_count * job->row_values;
   for (size_t i = 0; i < count; i++)
     emit(job, "%0*x%c", (int)job->entries->bits / 4, (uint16_t)job->test_rows[i],
-         emit_separator(i, count, job->row_size));
+         emit_separator(i, count, job->row_values));
 
   emit_file(job, "answers.hex");
   count = job->test_count * ANSWER_BYTES;
@@ -40,8 +40,11 @@ static void write_constants(export_job *job, const core_export *core, const char
       {NULL, "FEATURES", core->shape.features},
       {NULL, "CLASSES", core->shape.classes},
       {NULL, "ENCODER", core->encoder_words},
+      {NULL, "FRONT", core->front.ring_values},
+      {NULL, "PROGRAM", core->front.program_words},
       {"The sizes of what passes through it.", "IMAGE_BYTES", core->image_size},
-      {NULL, "ROW_VALUES", job->row_size},
+      {NULL, "ROW_VALUES", job->row_values},
+      {NULL, "CHANNELS", dendra_model_get_info(job->model).channels},
       {NULL, "VALUE_BITS", job->entries->bits},
       {NULL, "ANSWER_BYTES", ANSWER_BYTES},
       {NULL, "CLASS_COUNT", export_class_count(job)},
