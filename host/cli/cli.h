@@ -8,6 +8,7 @@
 #include "support/error.h"
 
 enum { CLI_BAD_USAGE = 2 }; // the exit status
+#define CLI_MOST_REJECT 0.99
 
 // main parses the options, answers --help, counts the operands and prints a failure of run.
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
 } cli_command;
 
 extern const cli_command train_command, predict_command, eval_command, bench_command, info_command,
-    plot_command, export_command, devices_command;
+    plot_command, export_command, calibrate_command, devices_command;
 
 // ---- options.c: each of these ends the program with status 2 on bad usage ----
 
@@ -85,3 +86,15 @@ extern struct poptOption cli_device_options[]; // --device, --threads and --wave
 dendra_status cli_run_job(const char *const *operands, dendra_table_options table,
                           dendra_status (*work)(const cli_job *job, dendra_error *err),
                           dendra_error *err);
+
+// ---- smoothing.c ----
+
+extern struct poptOption cli_smooth_options[];
+#define CLI_SMOOTH_OPTIONS                                                                         \
+  { NULL, 0, POPT_ARG_INCLUDE_TABLE, cli_smooth_options, 0, NULL, NULL }
+
+// Its span is 1 without --smooth.
+dendra_smoother cli_smoother(const cli_job *job);
+// Smooths the answers of successive windows in place.
+void cli_smooth(dendra_smoother *smoother, const uint64_t *starts, dendra_answer *answers,
+                size_t count);

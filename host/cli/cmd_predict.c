@@ -14,6 +14,7 @@ static struct poptOption options[] = {
     {"scores", 0, POPT_ARG_NONE, &with_scores, 0, "add every class's score", NULL},
     {"fuzzy", 0, POPT_ARG_NONE, &with_memberships, 0, "add every class's membership, 0 to 1", NULL},
     {"explain", 0, POPT_ARG_NONE, &with_explanations, 0, "add the reason for each answer", NULL},
+    CLI_SMOOTH_OPTIONS,
     CLI_DEVICE_OPTIONS,
     POPT_TABLEEND};
 
@@ -21,6 +22,7 @@ typedef struct {
   const cli_job *job;
   line_writer *writer;
   answered_rows done;
+  dendra_smoother smoother;
   size_t step, written; // rows
 } prediction;
 
@@ -38,7 +40,11 @@ static dendra_status find_memberships(prediction *p, dendra_error *err) {
 
 static dendra_status prepare(prediction *p, dendra_error *err) {
   if (p->job->info.output == DENDRA_OUTPUT_NUMBER && (with_scores || with_memberships))
-    cli_usage_error("%s needs classes, and this model predicts a number", with_scores ? "--scores" : "--fuzzy");
+    cli_usage_error("%s needs classes, and this model predicts a number",
+                    with_scores ? "--scores" : "--fuzzy");
+  p->smoother = cli_smoother(p->job);
+  if (p->smoother.span > 1 && chosen_detail() != DETAIL_NONE)
+    cli_usage_error("--scores, --fuzzy and --explain describe one window, so not with --smooth");
   p->step = STEP_SCORES / MAX(p->job->info.classes, 1);
   if (with_explanations) p->step = MIN(p->step, STEP_EXPLANATIONS);
   p->done.answers = calloc(p->step, sizeof *p->done.answers);
@@ -55,6 +61,7 @@ static dendra_status answer_rows(prediction *p, const dendra_rows *rows, dendra_
   int32_t *scores = with_scores || with_memberships ? p->done.scores : NULL;
   dendra_status status = dendra_classify(p->job->device, rows, p->done.answers, scores, &fault);
   p->done.rows = rows_slice(rows, 0, dendra_device_answered(p->job->device));
+  cli_smooth(&p->smoother, p->done.starts, p->done.answers, p->done.rows.count);
   TRY(find_memberships(p, err));
   TRY(lines_write(p->writer, &p->done, err));
   p->written += p->done.rows.count;
@@ -69,6 +76,10 @@ static dendra_status answer_table(prediction *p, dendra_error *err) {
   while (batch.rows.count) {
     for (size_t first = 0; first < batch.rows.count; first += p->step) {
       dendra_rows rows = rows_slice(&batch.rows, first, MIN(p->step, batch.rows.count - first));
+      if (batch.starts) {
+        p->done.recordings = batch.recordings + first;
+        p->done.starts = batch.starts + first;
+      }
       TRY(answer_rows(p, &rows, err));
     }
     TRY(dendra_reader_next(p->job->reader, &batch, err));

@@ -7,10 +7,9 @@
 #include "cli.h"
 
 enum { MOST_EPSILON = 255, MOST_EPOCHS = 1000000 };
-static const double most_reject = 0.99;
 
 static const char *output, *method, *label, *pairs, *board, *reject, *epsilon, *leaves, *shape,
-    *epochs, *decay, *seed, *threads, *target, *weight, *luts;
+    *epochs, *decay, *seed, *threads, *target, *weight, *luts, *window, *hop, *recording;
 static const char **ignore, **keep, **words;
 static int balance;
 
@@ -29,6 +28,12 @@ static struct poptOption options[] = {
     {"weight", 0, POPT_ARG_STRING, &weight, 0, "the column that says how much each row counts",
      "COLUMN"},
     {"balance", 0, POPT_ARG_NONE, &balance, 0, "let every class count alike, however rare", NULL},
+    {"window", 0, POPT_ARG_STRING, &window, 0,
+     "the rows are a sensor's samples: answer for N of them at a time", "N"},
+    {"hop", 0, POPT_ARG_STRING, &hop, 0,
+     "samples from one window to the next (default: half a window)", "N"},
+    {"recording", 0, POPT_ARG_STRING, &recording, 0,
+     "the column that separates recordings (default: recording)", "COLUMN"},
     {"pairs", 0, POPT_ARG_STRING, &pairs, 0, "the model's size (default: suits the table)", "N"},
     {"luts", 0, POPT_ARG_STRING, &luts, 0, "rules: the model's size in four-input LUTs", "N"},
     {"board", 0, POPT_ARG_STRING, &board, 0, "fit this board in one pass", "NAME"},
@@ -81,15 +86,18 @@ static dendra_train_options read_options(void) {
   check_apart(label && target, "--label and --target", "name the column to predict");
   check_apart(weight && balance, "--weight and --balance", "say how much a row counts");
   if (target && balance) cli_usage_error("--balance needs classes, and --target has none");
+  if (hop && !window) cli_usage_error("--hop needs --window");
   cli_check_choice("--method", method, dendra_method_name);
   cli_check_choice("--board", board, dendra_board_name);
   dendra_train_options train = dendra_train_defaults();
   if (method || luts) train.method = method ? method : "rules";
   train.luts = cli_integer("--luts", luts, 1, DENDRA_MAX_PAIRS, train.luts);
   train.balance = balance;
+  train.window = cli_integer("--window", window, DENDRA_MIN_WINDOW, DENDRA_MAX_WINDOW, 0);
+  train.hop = cli_integer("--hop", hop, 1, DENDRA_MAX_WINDOW, 0);
   if (epsilon) train.epsilon = (int)cli_integer("--epsilon", epsilon, 0, MOST_EPSILON, 0);
   if (reject && !strcmp(reject, "off")) train.reject = DENDRA_REJECT_OFF;
-  else train.reject = cli_real("--reject", reject, 0, most_reject, train.reject);
+  else train.reject = cli_real("--reject", reject, 0, CLI_MOST_REJECT, train.reject);
   train.board = board;
   train.shape = shape;
   train.pairs = cli_integer("--pairs", pairs, 1, DENDRA_MAX_PAIRS, train.pairs);
@@ -116,6 +124,9 @@ static void report(const dendra_model *model, size_t rows) {
   bool tree = info.engine == DENDRA_ENGINE_TREE;
   char classes[CLI_NAME_BYTES] = "";
   if (!target) snprintf(classes, sizeof classes, ", classes %zu", info.classes);
+  if (info.window)
+    cli_note("channels %zu, windows of %zu samples, one every %zu", info.channels, info.window,
+             info.hop);
   cli_note("wrote %s (%s; %s '%.60s', rows %zu, features %zu%s, %s %zu)", output, info.method,
            target ? "target" : "label", info.label, rows, info.features, classes,
            tree ? "nodes" : "pairs", tree ? info.nodes : info.pairs);
@@ -125,6 +136,8 @@ static dendra_table_options table_options(void) {
   return (dendra_table_options){.label = label,
                                 .target = target,
                                 .weight = weight,
+                                .recording = recording,
+                                .samples = window != NULL,
                                 .ignore = ignore,
                                 .ignore_count = cli_count(ignore),
                                 .keep = keep,

@@ -10,9 +10,10 @@ enum { MOST_GRID_CLASSES = 40, NAMES_SHOWN = 5 };
 
 typedef struct {
   const cli_job *job;
+  dendra_smoother smoother;
   tally counts;
   ranking ranks;
-  size_t by_name[DENDRA_MAX_CLASSES]; // the classes in the order of their names
+  size_t by_name[DENDRA_MAX_CLASSES];  // the classes in the order of their names
   cli_name strangers[NAMES_SHOWN + 1]; // the first labels that are no class
   size_t stranger_count;
   dendra_answer *answers;
@@ -48,7 +49,8 @@ static void remember_stranger(evaluation *e, const char *label) {
   e->strangers[e->stranger_count++] = name;
 }
 
-static dendra_status count_row(evaluation *e, const char *label, dendra_answer answer, dendra_error *err) {
+static dendra_status count_row(evaluation *e, const char *label, dendra_answer answer,
+                               dendra_error *err) {
   size_t truth = find_class(e, label);
   if (truth == e->counts.classes) remember_stranger(e, label);
   tally_add(&e->counts, truth, answer);
@@ -60,6 +62,7 @@ static dendra_status count_row(evaluation *e, const char *label, dendra_answer a
 static dendra_status count_batch(evaluation *e, const dendra_batch *batch, dendra_error *err) {
   if (!GROW(e->answers, e->room, batch->rows.count)) return fail_memory(err);
   TRY(dendra_classify(e->job->device, &batch->rows, e->answers, NULL, err));
+  cli_smooth(&e->smoother, batch->starts, e->answers, batch->rows.count);
   for (size_t row = 0; row < batch->rows.count; row++) {
     if (!batch->labels[row]) e->counts.unlabelled++;
     else TRY(count_row(e, batch->labels[row], e->answers[row], err));
@@ -76,7 +79,8 @@ static void list_name(char *list, size_t size, size_t index, const char *name) {
 // A label that is only spelt differently shows at once beside the classes.
 static void note_strangers(const evaluation *e) {
   char labels[sizeof(dendra_error)] = "", classes[sizeof labels] = "";
-  for (size_t i = 0; i < e->stranger_count; i++) list_name(labels, sizeof labels, i, e->strangers[i].text);
+  for (size_t i = 0; i < e->stranger_count; i++)
+    list_name(labels, sizeof labels, i, e->strangers[i].text);
   for (size_t i = 0; i < MIN(e->counts.classes, NAMES_SHOWN + 1); i++)
     list_name(classes, sizeof classes, i, dendra_model_class_name(e->job->model, i));
   cli_note("labels that the model does not know: %s; its classes are %s", labels, classes);
@@ -191,12 +195,13 @@ static json_t *evaluation_json(evaluation *e) {
                    "unknown", (json_int_t)t->unknown,                             //
                    "false_accepts", (json_int_t)t->false_accepts,                 //
                    "false_accept_rate", share_json(t->false_accepts, t->unknown), //
-                   "auroc", real_json(ranking_auroc(&e->ranks)),                            //
+                   "auroc", real_json(ranking_auroc(&e->ranks)),                  //
                    "confusion", confusion);
 }
 
-dendra_status eval_classes(const cli_job *job, bool as_json, dendra_error *err) {
-  evaluation e = {.job = job};
+dendra_status eval_classes(const cli_job *job, dendra_smoother smoother, bool as_json,
+                           dendra_error *err) {
+  evaluation e = {.job = job, .smoother = smoother};
   dendra_status status = count_table(&e, err);
   if (status == DENDRA_OK && as_json) status = cli_print_json(evaluation_json(&e), err);
   else if (status == DENDRA_OK) print_text(&e);

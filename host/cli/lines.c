@@ -1,6 +1,7 @@
 #include "lines.h"
 
 #include <float.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -15,7 +16,8 @@ typedef struct {
   size_t size;
 } memory_text;
 
-// A model has few distinct memberships or estimates, and printf is slow, so the text of each is kept.
+// A model has few distinct memberships or estimates, and printf is slow, so the text of each is
+// kept.
 typedef struct {
   double value;
   char text[sizeof ",-1.23456789012345e-100"];
@@ -96,6 +98,10 @@ static void write_estimate(const line_writer *w, part *p, dendra_answer answer) 
 
 static dendra_status write_line(const line_writer *w, part *p, size_t row) {
   FILE *out = p->out;
+  if (w->job->info.window) {
+    cli_write_cell(out, "", w->batch->recordings[row]);
+    fprintf(out, ",%" PRIu64 ",", w->batch->starts[row]);
+  }
   switch (w->job->info.output) {
   case DENDRA_OUTPUT_CLASS: write_class(w, out, w->batch->answers[row]); break;
   case DENDRA_OUTPUT_NUMBER: write_estimate(w, p, w->batch->answers[row]); break;
@@ -149,7 +155,9 @@ dendra_status lines_write(line_writer *writer, const answered_rows *batch, dendr
 
 void lines_write_header(const line_writer *writer) {
   bool by_class = writer->detail == DETAIL_SCORES || writer->detail == DETAIL_MEMBERSHIPS;
-  fputs(writer->job->info.output == DENDRA_OUTPUT_NUMBER ? "value,estimate" : "class,nearest,score", stdout);
+  if (writer->job->info.window) fputs("recording,start,", stdout);
+  fputs(writer->job->info.output == DENDRA_OUTPUT_NUMBER ? "value,estimate" : "class,nearest,score",
+        stdout);
   for (size_t i = 0; by_class && i < writer->job->info.classes; i++) {
     putchar(',');
     cli_write_cell(stdout, "score:", dendra_model_class_name(writer->job->model, i));

@@ -8,6 +8,8 @@ typedef enum { DETAIL_NONE, DETAIL_SCORES, DETAIL_MEMBERSHIPS, DETAIL_EXPLANATIO
 
 typedef struct {
   dendra_rows rows;
+  const char *const *recordings; // these two for windows
+  const uint64_t *starts;
   dendra_answer *answers;
   int32_t *scores;     // for DETAIL_SCORES
   double *memberships; // for DETAIL_MEMBERSHIPS

@@ -4,16 +4,16 @@
 
 #include "cli.h"
 
-static const cli_command *const commands[] = {&train_command,  &predict_command, &eval_command,
-                                              &bench_command,  &info_command,    &plot_command,
-                                              &export_command, &devices_command, NULL};
+static const cli_command *const commands[] = {
+    &train_command, &predict_command, &eval_command,   &calibrate_command, &bench_command,
+    &info_command,  &plot_command,    &export_command, &devices_command,   NULL};
 
 static void print_help(FILE *file) {
   fputs("Usage: dendra COMMAND [OPTION...]\n"
         "Train dendritic classifiers, and run them on a CPU, in simulation or on an FPGA.\n\n",
         file);
   for (const cli_command *const *command = commands; *command; command++)
-    fprintf(file, "  %-8s %s\n", (*command)->name, (*command)->summary);
+    fprintf(file, "  %-9s %s\n", (*command)->name, (*command)->summary);
   fputs("\n'dendra COMMAND --help' lists a command's options; 'dendra --version' the version.\n",
         file);
 }

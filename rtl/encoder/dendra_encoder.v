@@ -38,23 +38,20 @@ module dendra_encoder #(
   reg [`ENCODER_OUTSIDE_BIT:0] word_q;
   reg [ADDRESS_W-1:0] address_q;
   reg [1:0] byte_q;
-  reg write_q, in_weights_q, has_table_q, loaded_q;
-  initial {address_q, byte_q, write_q, in_weights_q, has_table_q, loaded_q} = 0;
+  reg write_q, in_weights_q, loaded_q;
+  initial {address_q, byte_q, write_q, in_weights_q, loaded_q} = 0;
 
   wire table_byte = image_valid_i && !in_weights_q;
   wire word_whole = table_byte && byte_q == 3;
-  wire word_new   = word_whole && !image_data_i[`ENCODER_KEEP_BIT%8] && !rst_i;
-  wire word_final = image_data_i[`ENCODER_FINAL_BIT%8];
 
   always @(posedge clk_i) begin
     if (table_byte) byte_q <= byte_q + 2'd1;
     if (word_whole) word_q[`ENCODER_OUTSIDE_BIT] <= image_data_i[`ENCODER_OUTSIDE_BIT%8];
     else if (table_byte) word_q[23:0] <= {image_data_i, word_q[23:8]};
-    write_q <= word_new;
-    if (word_new) has_table_q <= word_final;
+    write_q <= word_whole;
     if (write_q) address_q <= address_q + 1'b1;
-    if (word_whole && word_final) in_weights_q <= 1'b1;
-    if (image_valid_i && !rst_i) loaded_q <= in_weights_q && has_table_q;
+    if (word_whole && image_data_i[`ENCODER_FINAL_BIT%8]) in_weights_q <= 1'b1;
+    if (image_valid_i && !rst_i) loaded_q <= in_weights_q;
     if (rst_i) {address_q, byte_q, write_q, in_weights_q} <= 0;
   end
 

@@ -11,9 +11,6 @@
 `define ENCODER_OUTSIDE_BIT 24
 `define ENCODER_FINAL_BIT 31
 
-// An image that keeps the last one's table has a single word, with this bit and the final one.
-`define ENCODER_KEEP_BIT 30
-
 // The low bits of a step are its least value, counted from the least that a row can hold.
 `define ENCODER_VALUE_BITS 16
 

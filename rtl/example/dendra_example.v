@@ -82,7 +82,8 @@ module dendra_example #(
     .m_axis_tvalid(image_valid), .m_axis_tready(image_ready),
     .m_axis_tdata(image_data), .m_axis_tlast(image_last));
 `else
-  wire unused_done, unused = flash_miso_i;
+  wire unused_done;
+  wire unused = flash_miso_i;
   assign {flash_select_n_o, flash_sck_o, flash_mosi_o} = 3'b100;
 
   dendra_rom #(.FILE(IMAGE), .BYTES(`DENDRA_MODEL_IMAGE_BYTES)) rom (

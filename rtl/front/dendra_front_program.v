@@ -1,8 +1,6 @@
 `default_nettype none
-`include "dendra_encoder.vh"
 `include "dendra_front.vh"
-// Keeps the program at the head of an image. An image that has none turns the front end off,
-// unless it keeps the encoder's table: then it keeps the program too, and the samples flow on.
+// Keeps the program at the head of an image. An image that has none turns the front end off.
 module dendra_front_program #(
   parameter WORDS = 512
 ) (
@@ -29,26 +27,23 @@ module dendra_front_program #(
   reg [$clog2(WORDS)-1:0] written_q;
   reg [1:0] headings_q;
   reg begun_q, whole_q, loaded_q, bypassed_q;
-  // A bit for the byte that comes next: of a word, or of the first word of a table.
-  reg [LAST_BYTE:0] in_word_q;
-  reg [`ENCODER_KEEP_BIT/8:1] in_table_q;
-  initial {written_q, headings_q, begun_q, whole_q, loaded_q, bypassed_q, in_word_q, in_table_q} = 0;
+  reg [LAST_BYTE:0] in_word_q;  // a bit for the byte of a word that comes next
+  initial {written_q, headings_q, begun_q, whole_q, loaded_q, bypassed_q, in_word_q} = 0;
 
   wire marked       = !begun_q && image_data_i[`FRONT_MARK_BIT];
   wire word_ends    = image_valid_i && in_word_q[LAST_BYTE];
   wire in_heading   = headings_q != `FRONT_HEADING_WORDS;
   wire program_ends = in_word_q[LAST_BYTE] && !in_heading && image_data_i[`FRONT_FINAL_BIT%8];
-  wire table_is_new = in_table_q[`ENCODER_KEEP_BIT/8] && !image_data_i[`ENCODER_KEEP_BIT%8];
 
   always @(posedge clk_i) begin
     if (image_valid_i) begin
-      begun_q    <= 1'b1;
-      number_q   <= {image_data_i, number_q[15:8]};
-      in_word_q  <= {in_word_q[LAST_BYTE-1:0], marked || (in_word_q[LAST_BYTE] && !program_ends)};
-      in_table_q <= {in_table_q[`ENCODER_KEEP_BIT/8-1:1], !begun_q && !marked};
+      begun_q   <= 1'b1;
+      number_q  <= {image_data_i, number_q[15:8]};
+      in_word_q <= {in_word_q[LAST_BYTE-1:0], marked || (in_word_q[LAST_BYTE] && !program_ends)};
       if (program_ends) whole_q <= 1'b1;
       // Only the table's first byte retires the old model, so the program waits for that.
-      if (marked || whole_q || table_is_new) {loaded_q, bypassed_q} <= {whole_q, table_is_new};
+      loaded_q <= whole_q;
+      if (!begun_q) bypassed_q <= !marked;
     end
     if (word_ends && in_heading) begin
       {window_q, hop_q, channels_q} <= {hop_q, channels_q, number_q};
@@ -59,7 +54,7 @@ module dendra_front_program #(
       written_q <= written_q + 1'b1;
     end
     word_q <= words[pc_i];
-    if (rst_i) {begun_q, whole_q, in_word_q, in_table_q, headings_q, written_q} <= 0;
+    if (rst_i) {begun_q, whole_q, in_word_q, headings_q, written_q} <= 0;
   end
 
   assign rest_valid_o = image_valid_i && !marked && in_word_q == 0;

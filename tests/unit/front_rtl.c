@@ -2,7 +2,6 @@
 #include <criterion/criterion.h>
 #include <unistd.h>
 
-#include "dendra_encoder.h"
 #include "export/core/core.h"
 #include "support/random_front.h"
 
@@ -65,11 +64,10 @@ static void play(script *self, unsigned ring_values) {
   step(self, AWAIT, self->values);
   cr_assert(fclose(self->steps) == 0 && fclose(self->expected) == 0);
   char command[512], line[32];
-  snprintf(
-      command, sizeof command,
-      "iverilog -g2005 -Irtl/front -Irtl/encoder -yrtl/front -Pfront_bench.VALUES=%u -o %s.vvp "
-      "tests/rtl/front_bench.v && vvp -n %s.vvp +steps=%s; rm -f %s.vvp",
-      ring_values, self->path, self->path, self->path, self->path);
+  snprintf(command, sizeof command,
+           "iverilog -g2005 -Irtl/front -yrtl/front -Pfront_bench.VALUES=%u -o %s.vvp "
+           "tests/rtl/front_bench.v && vvp -n %s.vvp +steps=%s; rm -f %s.vvp",
+           ring_values, self->path, self->path, self->path, self->path);
   FILE *output = popen(command, "r");
   cr_assert_not_null(output);
   const char *wanted = self->text;
@@ -132,7 +130,7 @@ Test(front_rtl, the_largest_outputs_and_a_total_past_32_bits) {
   dendra_model_free(model);
 }
 
-Test(front_rtl, a_kept_table_keeps_the_samples_a_reset_drops_them_and_a_new_table_turns_it_off) {
+Test(front_rtl, a_reset_drops_the_samples_and_an_image_without_a_program_turns_it_off) {
   enum { WINDOW = 10, HALF = WINDOW / 2 };
   random_source random = {3};
   dendra_model *model = model_with_front(&random, 4, 1, WINDOW);
@@ -142,9 +140,7 @@ Test(front_rtl, a_kept_table_keeps_the_samples_a_reset_drops_them_and_a_new_tabl
   send_image(&self, model->front, 0);
   send_values(&self, samples, HALF, false);
   step(&self, RESET, 0);
-  send_values(&self, samples, HALF, false);
-  send_image(&self, NULL, 1U << ENCODER_KEEP_BIT | 1U << ENCODER_FINAL_BIT);
-  send_values(&self, samples + HALF, HALF, true);
+  send_values(&self, samples, WINDOW, true);
   expect_rows(&self, model->front, samples, WINDOW);
 
   send_image(&self, NULL, 0x7F);

@@ -26,7 +26,8 @@ dendra_status front_create(size_t channel_count, size_t feature_count, model_fro
   }
   front->channel_count = channel_count;
   front->feature_count = feature_count;
-  for (size_t c = 0; c < channel_count; c++) front->channels[c].scale = 1;
+  for (size_t c = 0; c < channel_count; c++)
+    front->channels[c] = (front_channel){.scale = 1, .span = {1, 0}};
   return DENDRA_OK;
 }
 

@@ -10,6 +10,7 @@
 typedef struct {
   char *name;
   double scale, offset;
+  dendra_span span; // of its ordinary training values; empty, with high < low, if unknown
 } front_channel;
 
 typedef struct model_front {

@@ -9,6 +9,7 @@
 #include "support/error.h"
 #include "support/parallel.h"
 #include "table/piece.h"
+#include "table/window_reader.h"
 
 enum { LEAST_PIECE_BYTES = 32 << 10, MOST_PIECES = 8 };
 // A piece should have rows enough for a device to share among its threads.
@@ -23,6 +24,8 @@ struct dendra_reader {
   piece pieces[MOST_PIECES];
   size_t next_piece, piece_count; // those of this round that are still to be given
   oddities odd;
+  window_reader *windows; // for a model of recordings
+  bool gives_windows;
 };
 
 static bool parse_piece(void *context, unsigned worker, size_t index) {
@@ -105,13 +108,32 @@ static void give_piece(dendra_reader *reader, dendra_batch *batch) {
   batch->recordings = p->recordings;
 }
 
-dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
+static dendra_status next_rows(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
   *batch =
       (dendra_batch){.rows = {.format = DENDRA_DOUBLES, .columns = reader->bound.feature_count}};
   TRY(source_blame(&reader->input, find_rows(reader, err), err));
   if (has_rows(reader)) give_piece(reader, batch);
   else note_oddities(reader);
   return DENDRA_OK;
+}
+
+static dendra_status next_windows(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
+  for (;;) {
+    TRY(source_blame(&reader->input, window_reader_next(reader->windows, batch, err), err));
+    if (batch->rows.count) return DENDRA_OK;
+    dendra_batch samples;
+    TRY(next_rows(reader, &samples, err));
+    window_reader_feed(reader->windows, &samples);
+    if (!samples.rows.count) break;
+  }
+  size_t short_ones = window_reader_finish(reader->windows);
+  if (short_ones)
+    source_note(&reader->input, "recordings that are shorter than a window: %zu", short_ones);
+  return DENDRA_OK;
+}
+
+dendra_status dendra_reader_next(dendra_reader *reader, dendra_batch *batch, dendra_error *err) {
+  return reader->gives_windows ? next_windows(reader, batch, err) : next_rows(reader, batch, err);
 }
 
 static size_t choose_round_bytes(const dendra_reader *reader) {
@@ -122,11 +144,18 @@ static size_t choose_round_bytes(const dendra_reader *reader) {
 }
 
 static dendra_status start_reading(dendra_reader *reader, const char *path,
-                                   const dendra_model *model, const dendra_table_options *options,
+                                   const dendra_model *model, dendra_table_options *options,
                                    dendra_error *err) {
+  if (model->front) {
+    TRY(window_reader_open(model, &reader->windows, err));
+    model = window_reader_channels(reader->windows);
+    reader->gives_windows = !options->samples;
+    options->samples = true;
+  }
   TRY(source_open(&reader->input, path, options->monitor, err));
   TRY(binding_settle(&reader->bound, &reader->input, model, options, err));
-  reader->marks = convention_start(model->origin.decimal_mark, reader->bound.shape.first_rows.separator);
+  reader->marks =
+      convention_start(model->origin.decimal_mark, reader->bound.shape.first_rows.separator);
   reader->threads = MIN(parallel_threads(options->threads), MOST_PIECES);
   reader->round_bytes = choose_round_bytes(reader);
   for (unsigned i = 0; i < reader->threads; i++)
@@ -153,6 +182,7 @@ void dendra_reader_close(dendra_reader *reader) {
   if (!reader) return;
   for (unsigned i = 0; i < reader->threads; i++) piece_free(&reader->pieces[i]);
   binding_free(&reader->bound);
+  window_reader_close(reader->windows);
   source_close(&reader->input);
   free(reader);
 }

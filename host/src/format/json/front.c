@@ -11,12 +11,17 @@ static uint8_t parse_word(field word, const char *const *words, size_t count, co
 }
 
 static void parse_channel(field channel, front_channel *out) {
-  field_keys(&channel, KEYS("name", "scale", "offset"), NULL);
+  field_keys(&channel, KEYS("name", "scale", "offset", "span"), NULL);
   const char *name = field_text(field_member(&channel, "name"));
   if ((out->name = field_allocate(&channel, strlen(name) + 1, 1)))
     memcpy(out->name, name, strlen(name));
   out->scale = field_number(field_member(&channel, "scale"), 1);
   out->offset = field_number(field_member(&channel, "offset"), 0);
+  field span = field_member(&channel, "span");
+  if (!span.value) return;
+  if (field_length(span, 2) != 2) field_fail(&span, "must be a list of 2");
+  out->span.low = field_number(field_item(&span, 0), 1);
+  out->span.high = field_number(field_item(&span, 1), 0);
 }
 
 static front_feature parse_feature(field feature, const model_front *front) {
@@ -64,9 +69,10 @@ void front_parse(field front, model_front **out) {
 json_t *front_json(const model_front *front) {
   json_t *channels = json_array();
   for (const front_channel *c = front->channels; c < front->channels + front->channel_count; c++) {
-    json_t *channel = json_pack("{ss so* so*}", "name", c->name, "scale",
-                                c->scale != 1 ? json_real(c->scale) : NULL, "offset",
-                                c->offset != 0 ? json_real(c->offset) : NULL);
+    json_t *channel = json_pack(
+        "{ss so* so* so*}", "name", c->name, "scale", c->scale != 1 ? json_real(c->scale) : NULL,
+        "offset", c->offset != 0 ? json_real(c->offset) : NULL, "span",
+        c->span.low <= c->span.high ? json_pack("[ff]", c->span.low, c->span.high) : NULL);
     if (json_array_append_new(channels, channel) == 0) continue;
     json_decref(channels);
     return NULL;

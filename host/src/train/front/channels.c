@@ -45,6 +45,7 @@ static double round_scale(double limit) {
 
 // Whole numbers stay as they are if they can, since a sensor then needs no arithmetic at all.
 static void fit(channel_survey seen, front_channel *channel) {
+  channel->span = (dendra_span){seen.least, seen.most};
   double half = seen.most / 2 - seen.least / 2, centre = seen.least + half;
   if (seen.whole && seen.least >= INT16_MIN && seen.most <= INT16_MAX) return;
   if (seen.whole && seen.least >= 0 && seen.most <= UINT16_MAX) {

@@ -7,7 +7,6 @@
 #include "train/front/windows.h"
 
 enum {
-  LEAST_WINDOW = 4,
   VALUE_REACH = 1 << 13, // of a feature's training values, which leaves room for its guard
   PAIRS_A_CLASS = 64,
   LEAST_PAIRS = 1024,
@@ -28,8 +27,8 @@ typedef struct {
 
 static dendra_status check_samples(const dendra_table *samples, const dendra_train_options *options,
                                    dendra_error *err) {
-  if (options->window < LEAST_WINDOW || options->window > DENDRA_MAX_WINDOW)
-    return fail(err, DENDRA_EINVAL, "a window has from %d to %d samples", LEAST_WINDOW,
+  if (options->window < DENDRA_MIN_WINDOW || options->window > DENDRA_MAX_WINDOW)
+    return fail(err, DENDRA_EINVAL, "a window has from %d to %d samples", DENDRA_MIN_WINDOW,
                 DENDRA_MAX_WINDOW);
   if (options->hop > DENDRA_MAX_WINDOW)
     return fail(err, DENDRA_EINVAL, "a hop has at most %d samples", DENDRA_MAX_WINDOW);
