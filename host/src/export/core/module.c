@@ -21,7 +21,7 @@ void core_write_instance(export_job *job, const core_export *core) {
   emit(job,
        "  dendra_model_core #(\n"
        "    .ENGINE(%u), .CELLS(%u), .LANES(%u), .DEPTH(%u), .FEATURES(%u), .CLASSES(%u),\n"
-       "    .ENCODER(%zu)\n"
+       "    .ENCODER(%zu), .FRONT(%zu), .PROGRAM(%zu)\n"
        "  ) core (\n"
        "    .clk_i(clk_i), .rst_i(rst_i),\n"
        "    .s_axis_weights_tvalid(image_valid), .s_axis_weights_tready(image_ready),\n"
@@ -33,7 +33,8 @@ void core_write_instance(export_job *job, const core_export *core) {
        "    .m_axis_answers_tdata(m_axis_answers_tdata),\n"
        "    .m_axis_answers_tlast(m_axis_answers_tlast));\n",
        core->shape.engine, core->shape.cells, core->shape.lanes, core->shape.depth,
-       core->shape.features, core->shape.classes, core->encoder_words);
+       core->shape.features, core->shape.classes, core->encoder_words, core->front.ring_values,
+       core->front.program_words);
 }
 
 static void write_top(export_job *job, const core_export *core) {
