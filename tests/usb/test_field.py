@@ -33,7 +33,7 @@ def test_01_txe_rises_at_every_offset_of_a_burst(job):
 
 @pytest.mark.parametrize("gaps", [(), ("--fifo-gaps",)])
 def test_02_a_burst_fills_the_chip_and_another_follows(gaps, job):
-    outcome = job(700, "--scores").expect_clean(FT232H, "--stall-after", 7000, *gaps)
+    outcome = job(700, "--scores").expect_clean(FT232H, "--stall-after", 9000, *gaps)
     assert outcome.report["fills"] > 0
 
 
@@ -78,7 +78,7 @@ def test_07_the_last_owner_leaves_its_modes_behind(job):
 
 @pytest.mark.parametrize("board", UARTS)
 def test_08_the_host_stalls_in_the_midst_of_long_replies(board, job):
-    outcome = job(120, "--scores").expect_clean(board, "--stall-after", 2200)
+    outcome = job(120, "--scores").expect_clean(board, "--stall-after", 5200)
     assert outcome.report["seconds"] > 0.1
 
 

@@ -65,7 +65,7 @@ def test_an_unplug_at_any_stage_keeps_the_answered_rows_and_leaks_nothing(board,
 
 @pytest.mark.parametrize("board", [FT231X, FT232H])
 def test_a_program_reopens_the_board_after_a_replug(board, tmp_path):
-    expect_c_tests(tmp_path, board, "recovery/replug", "--unplug-after", 3000, "--replug")
+    expect_c_tests(tmp_path, board, "recovery/replug", "--unplug-after", 9000, "--replug")
 
 
 @pytest.mark.parametrize("board", [FT2232H, FT232H])
