@@ -23,6 +23,7 @@ typedef struct {
 
 static const method methods[] = {
     {"vote", train_vote, DENDRA_ENGINE_ARRAY, .weighs = true, .estimates = true},
+    {"rules", train_rules, DENDRA_ENGINE_ARRAY, .weighs = true},
     {"lattice", train_lattice, DENDRA_ENGINE_ARRAY, .weighs = true},
     {"elimination", train_elimination, DENDRA_ENGINE_ARRAY, .recalls = true},
     {"merging", train_merging, DENDRA_ENGINE_ARRAY, .recalls = true},

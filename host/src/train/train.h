@@ -11,7 +11,7 @@
 typedef dendra_status trainer(const dendra_table *table, const dendra_train_options *options,
                               dendra_model *model, dendra_error *err);
 
-trainer train_vote, train_lattice, train_elimination, train_merging, train_tree,
+trainer train_vote, train_rules, train_lattice, train_elimination, train_merging, train_tree,
     train_tree_polished;
 
 // A whole model of the table's rows, from options that dendra_train has checked.
