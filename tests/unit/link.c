@@ -1,5 +1,6 @@
 // The protocol from end to end: the host's code, a faulty line and the Verilog.
 #include <criterion/criterion.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
@@ -147,7 +148,7 @@ Test(link, survives_a_noisy_line_and_says_so) {
                {3e-4, {3000, 4, 1}, 8},  {3e-4, {8, 1000, 1}, 20}, {1e-3, {16, 4, 500}, 300}};
   const char *chosen = getenv("LINK_SEED");
   uint64_t seed = chosen ? strtoull(chosen, NULL, 10) : (uint64_t)time(NULL);
-  cr_log_warn("LINK_SEED=%llu", (unsigned long long)seed);
+  fprintf(stderr, "LINK_SEED=%llu\n", (unsigned long long)seed);
   size_t count = 2 * sizeof cases / sizeof *cases, noted = 0;
   for (size_t i = 0; i < count; i++) {
     bench self = {.controls.error_rate = {cases[i / 2].rate, cases[i / 2].rate}, .patient = true};
