@@ -11,3 +11,19 @@ $(BUILD)/gen/shipped.inc: $(SHIPPED)
 	@for file in $^; do \
 	  printf '{"%s", ""\n' $${file#$(BUILD)/} && sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $$file && echo '},'; \
 	done > $@
+
+# ---- Exports under other people's tools: a cross-compiler, QEMU, FuseSoC and a synthesised netlist ----
+
+.PHONY: test-exports bench-microcontroller
+
+test-exports: ## run exported C on Cortex-M processors, and exported Verilog in FuseSoC and as a netlist
+	@VENV=$(VENV) scripts/setup build test embedded
+	@$(MAKE) $(BUILD)/dendra
+	PYTHONPATH=scripts/cortex_m PATH="$(abspath $(VENV))/bin:$$PATH" \
+	  $(PYTHON) -m pytest -q tests/cli/exports_in_tools.py $(if $(FILTER),-k '$(FILTER)')
+
+bench-microcontroller: ## compare exported C with emlearn on a Cortex-M4: TRAIN=FILE.csv TEST=FILE.csv
+	$(if $(and $(TRAIN),$(TEST)),,$(error name two tables of integers with TRAIN= and TEST=))
+	@VENV=$(VENV) scripts/setup build test embedded emlearn
+	@$(MAKE) $(BUILD)/dendra
+	@$(PYTHON) scripts/cortex_m/compare.py $(TRAIN) $(TEST)

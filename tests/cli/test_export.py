@@ -158,7 +158,8 @@ def test_the_depth_suits_a_dendrite_of_many_pairs(dendra, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("options", "cause"), [(("--depth", 1024), "16 bits"), (("--board", "hx8k"), "must hold the model whole")]
+    ("options", "cause"),
+    [(("--depth", 1024), "16 bits"), (("--board", "hx8k"), "must hold the model whole")],
 )
 def test_a_class_of_too_many_votes_is_refused(dendra, tmp_path, options, cause):
     neuron = {"name": "a", "soma": "vote", "dendrites": [{"bounds": {"x": [0, None]}}] * 600}

@@ -122,6 +122,7 @@ def test_a_feature_that_integers_cannot_carry_is_refused_by_name(dendra, tmp_pat
     ("bounds", "options", "scaled"),
     [
         ([0, 10], (), False),
+        ([0, 10], ("--input", "unsigned"), False),
         ([0.25, 10], (), True),
         ([40000, 50000], (), True),
         ([40000, 50000], ("--input", "unsigned"), False),

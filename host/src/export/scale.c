@@ -39,12 +39,22 @@ static dendra_span with_cuts(const export_job *job, size_t column, dendra_span s
 // ---- Models that do not record their training values ----
 
 // A typed bound has a code to itself.
+static bool is_bound(const model_feature *feature, size_t cut) {
+  return cut + 1 < feature->cut_count &&
+         feature->cuts[cut + 1] == nextafter(feature->cuts[cut], INFINITY);
+}
+
 static bool bounds_are_whole(const model_feature *feature) {
-  for (size_t c = 1; c < feature->cut_count; c++) {
-    double cut = feature->cuts[c - 1];
-    if (feature->cuts[c] == nextafter(cut, INFINITY) && cut != floor(cut)) return false;
-  }
+  for (size_t c = 0; c < feature->cut_count; c++)
+    if (is_bound(feature, c) && feature->cuts[c] != floor(feature->cuts[c])) return false;
   return true;
+}
+
+static dendra_span outer_bounds(const model_feature *feature, dendra_span otherwise) {
+  dendra_span span = {INFINITY, -INFINITY};
+  for (size_t c = 0; c < feature->cut_count; c++)
+    if (is_bound(feature, c)) span = widened(span, feature->cuts[c]);
+  return span.low <= span.high ? span : otherwise;
 }
 
 // A decision tree cuts whole numbers at one of them, or midway between two.
@@ -81,7 +91,8 @@ static dendra_span ordinary_span(const export_job *job, size_t column) {
   const model_feature *feature = &job->model->features[column];
   if (has_span(feature) && !feature->category_count) return feature->span;
   dendra_span span = dendra_model_feature_span(job->model, column);
-  if (feature->category_count || is_typed(job->model)) return span;
+  if (feature->category_count) return span;
+  if (is_typed(job->model)) return outer_bounds(feature, span);
   if (has_only_steps(job->model)) {
     dendra_span cuts = with_cuts(job, column, (dendra_span){INFINITY, -INFINITY});
     return cuts.low <= cuts.high ? (dendra_span){cuts.low - 1, cuts.high + 1} : span;
@@ -156,6 +167,7 @@ static double lost_share(const export_job *job, size_t column, dendra_span span,
     for (size_t c = 0; job->model->input_used[f] && c < feature->cut_count; c++) {
       double cut = whole ? ceil(feature->cuts[c]) : feature->cuts[c];
       if (cut <= nextafter(before, INFINITY) || cut > span.high) continue;
+      if (is_typed(job->model) && !is_bound(feature, c)) continue;
       distinct++;
       lost += export_first_integer(job, column, cut) == export_first_integer(job, column, before);
       before = cut;

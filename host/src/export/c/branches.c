@@ -7,7 +7,7 @@
 
 #include "export/c/c.h"
 
-// Code takes three or four times the flash of tables, and far longer to compile.
+// Code takes twice the flash of tables, and far longer to compile.
 enum { MOST_PAIRS = 16384 };
 
 // The least input with this code or more.
@@ -142,7 +142,8 @@ static void write_votes(export_job *job, const model_neuron *neuron) {
 void c_write_branches(export_job *job) {
   write_reader(job);
   emit(job, "\nstatic int32_t next_total(const reading *now, size_t n) {\n"
-            "  const int32_t *x = now->x;\n  int32_t total = 0;\n  switch (n) {\n");
+            "  // Without volatile, GCC copies code to save a few tests, and more than doubles its size.\n"
+ "  const volatile int32_t *x = now->x;\n  int32_t total = 0;\n  switch (n) {\n");
   for (size_t n = 0; n < job->model->neuron_count; n++) {
     emit(job, "  case %zu: // ", n);
     emit_quoted(job, job->model->neurons[n].name);
