@@ -88,7 +88,10 @@ void export_release(export_job *job);
 
 // ---- row.c ----
 
-// A row holds every column or else the codes of these features. Also makes the test rows.
+// A row holds every column, or else the codes of these features; NULL means those that are read.
+dendra_status export_lay_out_row(export_job *job, const uint16_t *features, size_t count,
+                                 dendra_error *err);
+// The same, and then the scales and the test rows.
 dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t count,
                               dendra_error *err);
 // The same with the features that the model reads.

@@ -4,20 +4,8 @@
 #include <stdlib.h>
 
 #include "export/export.h"
+#include "format/json/build.h"
 #include "format/json/front.h"
-
-// Jansson's builders release their arguments and pass a NULL on, so one check covers them all.
-static json_t *append(json_t *array, json_t *item) {
-  if (json_array_append_new(array, item) == 0) return array;
-  json_decref(array);
-  return NULL;
-}
-
-static json_t *with(json_t *object, const char *key, json_t *value) {
-  if (json_object_set_new(object, key, value) == 0) return object;
-  json_decref(object);
-  return NULL;
-}
 
 static json_t *number(double value) {
   bool whole = value == floor(value) && fabs(value) < 1e15;
@@ -25,44 +13,45 @@ static json_t *number(double value) {
 }
 
 static json_t *with_optional(json_t *object, const char *key, optional_integer integer) {
-  return integer.exists ? with(object, key, json_integer(integer.value)) : object;
+  return integer.exists ? object_with(object, key, json_integer(integer.value)) : object;
 }
 
 static json_t *with_scale(json_t *object, double scale, double offset) {
   if (scale == 1 && offset == 0) return object;
-  return with(with(object, "scale", number(scale)), "offset", number(offset));
+  return object_with(object_with(object, "scale", number(scale)), "offset", number(offset));
 }
 
 static json_t *words_json(const model_feature *feature) {
   json_t *words = json_array();
   for (size_t c = 0; c < feature->category_count; c++)
-    words = append(words, json_string(feature->categories[c]));
+    words = list_with(words, json_string(feature->categories[c]));
   return words;
 }
 
 static json_t *entry_json(const export_job *job, row_entry entry) {
   const model_feature *feature = &job->model->features[entry.feature];
   json_t *json = json_pack("{ss si}", "name", feature->name, "bits", (int)entry.bits);
-  if (export_takes_codes(job)) return with(json, "code", json_integer(entry.feature));
+  if (export_takes_codes(job)) return object_with(json, "code", json_integer(entry.feature));
   const export_column *column = &job->columns[entry.feature];
   json = with_scale(json, column->scale, column->offset);
-  if (feature->category_count) json = with(json, "categories", words_json(feature));
+  if (feature->category_count) json = object_with(json, "categories", words_json(feature));
   return with_optional(with_optional(json, "new_word", column->new_word), "gap", column->gap);
 }
 
 static json_t *with_answer(json_t *names, const dendra_model *model) {
   switch (model->output) {
   case DENDRA_OUTPUT_NUMBER:
-    return with(names, "estimate",
-                json_pack("{ss* so so}", "name", model->label, "offset",
-                          number(model->estimate_offset), "unit", number(model->estimate_unit)));
+    return object_with(names, "estimate",
+                       json_pack("{ss* so so}", "name", model->label, "offset",
+                                 number(model->estimate_offset), "unit",
+                                 number(model->estimate_unit)));
   case DENDRA_OUTPUT_CLASS: break;
   }
   json_t *classes = json_array();
   for (size_t c = 0; c < model->class_count; c++)
-    classes = append(
+    classes = list_with(
         classes, json_pack("{si ss}", "number", (int)c, "name", dendra_model_class_name(model, c)));
-  return with(names, "classes", classes);
+  return object_with(names, "classes", classes);
 }
 
 void export_write_names(export_job *job) {
@@ -70,9 +59,9 @@ void export_write_names(export_job *job) {
                                        [DENDRA_INPUT_UNSIGNED] = "unsigned",
                                        [DENDRA_INPUT_CODES] = "codes"};
   json_t *row = json_array();
-  for (size_t i = 0; i < job->row_size; i++) row = append(row, entry_json(job, job->entries[i]));
+  for (size_t i = 0; i < job->row_size; i++) row = list_with(row, entry_json(job, job->entries[i]));
   json_t *names = json_pack("{ss so}", "input", inputs[job->options.input], "row", row);
-  if (job->model->front) names = with(names, "front", front_json(job->model->front));
+  if (job->model->front) names = object_with(names, "front", front_json(job->model->front));
   names = with_answer(names, job->model);
   char *text = names ? json_dumps(names, JSON_INDENT(2)) : NULL;
   job->out_of_memory |= !text;

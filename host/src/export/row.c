@@ -9,11 +9,11 @@ unsigned export_greatest_code(const model_feature *feature) {
   return MAX(feature->first_code + feature->cut_count, feature->missing_code);
 }
 
-static unsigned code_bits(const export_job *job, size_t feature) {
-  if (job->options.as != DENDRA_AS_LOGIC) return 8;
+static row_entry code_entry(const export_job *job, uint32_t feature) {
+  if (job->options.as != DENDRA_AS_LOGIC) return (row_entry){feature, 8};
   unsigned bits = 1;
   while (export_greatest_code(&job->model->features[feature]) >> bits) bits++;
-  return bits;
+  return (row_entry){feature, bits};
 }
 
 // With codes, integers only serve to make test rows, so they get all the room there is.
@@ -44,35 +44,40 @@ static void note_missing_guard(const export_job *job) {
   }
 }
 
+dendra_status export_lay_out_row(export_job *job, const uint16_t *features, size_t count,
+                                 dendra_error *err) {
+  const dendra_model *model = job->model;
+  job->entries = calloc(model->feature_count, sizeof *job->entries);
+  if (!job->entries) return fail_memory(err);
+  row_entry *next = job->entries;
+  if (!export_takes_codes(job)) {
+    for (uint32_t c = 0; c < model->column_count; c++) *next++ = (row_entry){c, job->options.bits};
+  } else if (features) {
+    for (size_t i = 0; i < count; i++) *next++ = code_entry(job, features[i]);
+  } else {
+    for (uint32_t f = 0; f < model->feature_count; f++)
+      if (model->input_used[f]) *next++ = code_entry(job, f);
+    if (next == job->entries) *next++ = code_entry(job, 0); // no row is empty
+  }
+  job->row_values = job->row_size = (size_t)(next - job->entries);
+  return DENDRA_OK;
+}
+
 dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t count,
                               dendra_error *err) {
   if (job->model->front && job->options.input != DENDRA_INPUT_SIGNED)
     return fail(err, DENDRA_EINVAL, "a model of recordings takes signed samples");
-  bool codes = export_takes_codes(job);
+  TRY(export_lay_out_row(job, features, count, err));
   job->range = value_range(job);
-  job->row_size = codes ? count : job->model->column_count;
-  job->row_values = job->row_size;
-  job->entries = calloc(job->row_size, sizeof *job->entries);
   job->columns = calloc(job->model->column_count, sizeof *job->columns);
   job->next_of_column = calloc(job->model->feature_count, sizeof *job->next_of_column);
-  if (!job->entries || !job->columns || !job->next_of_column) return fail_memory(err);
-  for (uint32_t i = 0; i < job->row_size; i++)
-    job->entries[i] = codes ? (row_entry){features[i], code_bits(job, features[i])}
-                            : (row_entry){i, job->options.bits};
+  if (!job->columns || !job->next_of_column) return fail_memory(err);
   link_columns(job);
   TRY(export_choose_scales(job, err));
-  if (codes) note_missing_guard(job);
+  if (export_takes_codes(job)) note_missing_guard(job);
   return export_make_test_rows(job, err);
 }
 
 dendra_status export_plan_usual_row(export_job *job, dendra_error *err) {
-  uint16_t *features = calloc(job->model->feature_count, sizeof *features);
-  if (!features) return fail_memory(err);
-  size_t count = 0;
-  for (size_t f = 0; f < job->model->feature_count; f++)
-    if (job->model->input_used[f]) features[count++] = (uint16_t)f;
-  // No row is empty: a model that reads nothing still takes its first feature.
-  dendra_status status = export_plan_row(job, features, MAX(count, 1), err);
-  free(features);
-  return status;
+  return export_plan_row(job, NULL, 0, err);
 }

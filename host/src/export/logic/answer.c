@@ -95,7 +95,7 @@ static net_player class_player(logic_design *design, size_t class, net_terms *sc
   return player;
 }
 
-static outcome pick_winner(logic_design *design, net_terms *scores) {
+static outcome pick_winner(logic_design *design, net_terms *scores, net_player *players) {
   const dendra_model *model = design->job->model;
   netlist *net = &design->net;
   net_terms best = {.least = INT64_MIN, .most = INT64_MIN};
@@ -108,7 +108,7 @@ static outcome pick_winner(logic_design *design, net_terms *scores) {
   }
   int64_t base = best.constant = common_base(least, best.most);
   bool breaks_ties = limiters_differ(model);
-  net_player players[1 << ANSWER_CLASS_BITS];
+
   for (size_t c = 0; c < model->class_count; c++)
     players[c] = class_player(design, c, scores, base, breaks_ties);
 
@@ -125,18 +125,19 @@ static outcome pick_winner(logic_design *design, net_terms *scores) {
   return result;
 }
 
-static outcome build_outcome(logic_design *design, net_terms *scores) {
+static outcome build_outcome(logic_design *design, net_terms *scores, net_player *players) {
   switch (design->job->model->output) {
-  case DENDRA_OUTPUT_CLASS: return pick_winner(design, scores);
+  case DENDRA_OUTPUT_CLASS: return pick_winner(design, scores, players);
   case DENDRA_OUTPUT_NUMBER: break;
   }
   return subtract_somas(design, &scores[0], &scores[1]);
 }
 
-static dendra_status build_answer(logic_design *design, net_terms *scores, dendra_error *err) {
+static dendra_status build_answer(logic_design *design, net_terms *scores, net_player *players,
+                                  dendra_error *err) {
   netlist *net = &design->net;
   if (!logic_make_tests(design) || !build_votes(design, scores)) return fail_memory(err);
-  outcome result = build_outcome(design, scores);
+  outcome result = build_outcome(design, scores, players);
   TRY(export_check_scores(result.least, result.most, err));
   net->part = (net_part){PART_WINNER, 0};
   net_signal *bits = design->answer.bits;
@@ -149,9 +150,11 @@ static dendra_status build_answer(logic_design *design, net_terms *scores, dendr
 dendra_status logic_make_answer(logic_design *design, dendra_error *err) {
   size_t count = design->job->model->neuron_count;
   net_terms *scores = calloc(count, sizeof *scores);
-  if (!scores) return fail_memory(err);
-  dendra_status status = build_answer(design, scores, err);
-  for (size_t n = 0; n < count; n++) free(scores[n].addends);
+  net_player *players = calloc(count, sizeof *players);
+  dendra_status status =
+      scores && players ? build_answer(design, scores, players, err) : fail_memory(err);
+  for (size_t n = 0; scores && n < count; n++) free(scores[n].addends);
+  free(players);
   free(scores);
   return status;
 }
