@@ -192,6 +192,14 @@ def test_every_device_gives_the_same_bits(tmp_path, rows):
         assert (other.rejected(later) == ref.rejected(later)).all()
 
 
+def test_a_column_with_one_threshold_exports_with_room_on_both_sides(tmp_path):
+    original = ensemble.RandomForestClassifier(1, bootstrap=False).fit([[0.2], [0.6]], [0, 1])
+    from_trees(original).export(tmp_path / "c", "c")
+    (entry,) = json.loads((tmp_path / "c/names.json").read_text())["row"]
+    sent = (np.array([0.2, 0.6]) - entry.get("offset", 0)) * entry["scale"]
+    assert 1000 < abs(sent).max() < 2**15
+
+
 def test_sparse_rows_are_refused_where_the_library_reads_them_otherwise():
     rows = sparse.csr_matrix(np.maximum(WHOLE, 0))
     assert from_trees(LGBMRegressor(**LGBM).fit(rows, Y), rows).agreement_ > 0.999

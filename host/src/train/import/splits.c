@@ -15,6 +15,8 @@ enum { FIRST_CODE = 1, MOST_SPLITS = CODE_MAX - 2 };
 
 // Libraries part the gaps from all values by a threshold of infinity, or of this much.
 static const double BEYOND_VALUES = 1e300;
+// They part zero from other values by a threshold nearer to it than this.
+static const double AS_ZERO = 1e-30;
 
 typedef struct {
   double cut; // the least value that goes right
@@ -71,19 +73,23 @@ static size_t fill_feature(model_feature *feature, size_t index, const split *sp
 static dendra_status add_feature(dendra_model *model, size_t column, size_t number,
                                  dendra_error *err) {
   char *name;
-  if (asprintf(&name, "%s (cut %zu)", model->features[column].name, number) < 0) return fail_memory(err);
+  if (asprintf(&name, "%s (cut %zu)", model->features[column].name, number) < 0)
+    return fail_memory(err);
   dendra_status status = model_add_feature(model, name, column, err);
   free(name);
   return status;
 }
 
-// Without training rows, a column's values matter between its outer cuts.
-static void note_span(model_feature *column, const split *splits, size_t count) {
+// Without training rows, a column's values matter between its outer cuts, or around a lone one.
+static dendra_span guess_span(const split *splits, size_t count) {
   dendra_span span = {INFINITY, -INFINITY};
-  for (const split *s = splits; s < splits + count; s++)
-    if (fabs(s->cut) < DBL_MAX)
-      span = (dendra_span){fmin(span.low, s->cut), fmax(span.high, s->cut)};
-  if (column->span.high < column->span.low && span.low <= span.high) column->span = span;
+  for (const split *s = splits; s < splits + count; s++) {
+    double cut = fabs(s->cut) < AS_ZERO ? 0 : s->cut;
+    if (fabs(cut) < DBL_MAX) span = (dendra_span){fmin(span.low, cut), fmax(span.high, cut)};
+  }
+  if (span.low < span.high) return span;
+  double centre = span.low == span.high ? span.low : 0, reach = centre == 0 ? 1 : fabs(centre);
+  return (dendra_span){centre - reach, centre + reach};
 }
 
 // A rejected row needs no stand-in: it keeps the answer that the trees give it.
@@ -99,7 +105,7 @@ static dendra_status guard_column(dendra_model *model, size_t column, dendra_err
 
 static dendra_status place_column(dendra_model *model, size_t column, const split *splits,
                                   size_t count, bool guarded, dendra_error *err) {
-  note_span(&model->features[column], splits, count);
+  if (!guarded) model->features[column].span = guess_span(splits, count);
   for (size_t placed = 0, number = 1; number == 1 || placed < count; number++) {
     if (number > 1) TRY(add_feature(model, column, number, err));
     size_t index = number > 1 ? model->feature_count - 1 : column;
