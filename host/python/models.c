@@ -101,18 +101,23 @@ FUNCTION(explain) {
 }
 
 KEYWORD_FUNCTION(export) {
-  static char *names[] = {"",      "",      "",      "",      "name",     "bits",    "stages",
-                          "board", "cells", "lanes", "depth", "features", "classes", NULL};
+  static char *names[] = {"",         "",        "",        "",      "",      "name",
+                          "bits",     "stages",  "board",   "cells", "lanes", "depth",
+                          "features", "classes", "encoder", "spare", NULL};
   dendra_model *model;
   const char *folder;
-  int target, input;
+  int target, input, bus;
+  Py_ssize_t spare = 0;
   watcher w;
   dendra_export_options o = {.monitor = watch(&w)};
-  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&yii|$zIIzIIIII:export", names, to_model,
-                                   &model, &folder, &target, &input, &o.name, &o.bits, &o.stages,
-                                   &o.board, &o.cells, &o.lanes, &o.depth, &o.features, &o.classes))
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&yiii|$zIIzIIIIIIn:export", names, to_model,
+                                   &model, &folder, &target, &input, &bus, &o.name, &o.bits,
+                                   &o.stages, &o.board, &o.cells, &o.lanes, &o.depth, &o.features,
+                                   &o.classes, &o.encoder, &spare))
     return NULL;
   o.as = (dendra_export_target)target;
+  o.bus = (dendra_ports)bus;
+  o.spare = (size_t)spare;
   o.input = (dendra_input)input;
   dendra_error err;
   dendra_status status;

@@ -19,7 +19,7 @@
   { #name, (PyCFunction)(void (*)(void))native_##name, METH_VARARGS | METH_KEYWORDS, NULL }
 
 extern PyMethodDef model_functions[], device_functions[], cell_functions[], train_functions[],
-    tree_functions[], stream_functions[];
+    tree_functions[], stream_functions[], learn_functions[];
 
 // Lets a long call, made without the GIL, see Ctrl-C and send its notes to Python's logging.
 typedef struct {

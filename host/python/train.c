@@ -91,22 +91,23 @@ FUNCTION(set_categories) {
 KEYWORD_FUNCTION(train) {
   static char *names[] = {"",       "method",  "pairs",  "board", "reject", "epsilon",
                           "leaves", "shape",   "epochs", "decay", "seed",   "threads",
-                          "luts",   "balance", "window", "hop",   NULL};
+                          "luts",   "balance", "window", "hop",   "spare",  NULL};
   dendra_table *table;
   dendra_train_options o = dendra_train_defaults();
-  Py_ssize_t pairs = (Py_ssize_t)o.pairs, luts = 0, window = 0, hop = 0;
+  Py_ssize_t pairs = (Py_ssize_t)o.pairs, luts = 0, window = 0, hop = 0, spare = 0;
   unsigned long long seed = o.seed;
   int balance = o.balance;
-  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&|$snzdiIzIdKInpnn", names, to_table, &table,
+  if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&|$snzdiIzIdKInpnnn", names, to_table, &table,
                                    &o.method, &pairs, &o.board, &o.reject, &o.epsilon, &o.leaves,
                                    &o.shape, &o.epochs, &o.decay, &seed, &o.threads, &luts,
-                                   &balance, &window, &hop))
+                                   &balance, &window, &hop, &spare))
     return NULL;
   watcher w;
   o.pairs = (size_t)pairs;
   o.luts = (size_t)luts;
   o.window = (size_t)window;
   o.hop = (size_t)hop;
+  o.spare = (size_t)spare;
   o.seed = seed;
   o.balance = balance;
   o.monitor = watch(&w);

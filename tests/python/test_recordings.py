@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from common import QUICK
+from common import QUICK, QUICK_OPTIONS, predicted, program
 from dendra import DendraClassifier, DendraDetector
 
 WINDOWS = {"window": 32, "hop": 16}
@@ -43,6 +43,19 @@ def test_each_of_several_recordings_gets_one_answer(fitted):
     assert fitted.n_features_in_ == len(fitted.feature_importances_) == 2
 
 
+def test_one_recording_gets_the_programs_answer_for_each_window(tmp_path):
+    model, log = tmp_path / "model.json", as_log(X).assign(label=Y.repeat(LENGTH))
+    options = ["--window", 32, "--hop", 16, *QUICK_OPTIONS]
+    program("train", "-", "-o", model, *options, text=log.to_csv(index=False))
+    frames = [pd.DataFrame(recording, columns=["x", "y"]) for recording in X]
+    later = as_log(LATER)[["x", "y"]]
+    expected = predicted(model, later)
+    for each in (DendraClassifier.load(model), DendraClassifier(**WINDOWS, **QUICK).fit(frames, Y)):
+        assert each.predict(later).tolist() == expected["nearest"].tolist()
+        assert (each.rejected(later) == expected["class"].isna()).all()
+        assert len(each.explain(later[:64])) == 3
+
+
 def test_a_log_has_a_label_for_each_sample():
     classifier = DendraClassifier(**WINDOWS, **QUICK).fit(np.vstack(X), Y.repeat(LENGTH))
     assert classifier.score(np.vstack(LATER), LATER_Y.repeat(LENGTH)) > 0.85
@@ -71,3 +84,8 @@ def test_a_recording_of_the_wrong_shape_is_refused(fitted, rows, cause):
 def test_training_recordings_must_have_the_same_channels():
     with pytest.raises(ValueError, match="recording 1 does not have the channels"):
         DendraClassifier(**WINDOWS).fit([X[0], X[1, :, :1]], Y[:2])
+
+
+def test_partial_fit_takes_recordings():
+    classifier = DendraClassifier(spare=1, **WINDOWS, **QUICK).fit(X, Y).forget("fast")
+    assert classifier.partial_fit(X[Y == "fast"], Y[Y == "fast"]).score(LATER, LATER_Y) == 1

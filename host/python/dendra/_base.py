@@ -78,26 +78,27 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def explain(self, X: ArrayLike) -> list[str]:
         """Why each row, or each window of recordings, gets its answer."""
-        runner = self._fitted()
-        if runner.window:
-            values = Recordings.of(X, lambda table: self._checked(table, runner)).windows(runner)[0]
-        else:
-            values = _values.for_model(self._checked(X, runner), runner)
-        return [_native.explain(runner.model, values, row) for row in range(len(values))]
+        values = self._model_rows(X)[0]
+        return [_native.explain(self._runner.model, values, row) for row in range(len(values))]
 
     def save(self, path: Path) -> None:
         """Writes the model file that the `dendra` program reads."""
         _native.save(self._fitted().model, os.fsencode(path))
 
     def export(
-        self, folder: Path, as_: str = "core", *, input: str = "signed", **options: str | int | None
+        self,
+        folder: Path,
+        as_: str = "core",
+        *,
+        input: str = "signed",
+        bus: str | None = None,
+        **options: str | int | None,
     ) -> None:
         """Writes the model into a folder, as an image for the "core", as "logic" or as "c".
 
-        The keywords are the options of `dendra export`: input, name, bits, stages, board, cells,
-        lanes, depth, features and classes.
+        The keywords are the options of `dendra export`, such as name, bits and board.
         """
-        choices, counts = _options.export_choices(as_, input), _options.given(options)
+        choices, counts = _options.export_choices(as_, input, bus), _options.given(options)
         _native.export(self._fitted().model, os.fsencode(folder), *choices, **counts)
 
     @classmethod
@@ -139,7 +140,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return self
 
     def _fit(self, rows: TrainingRows, outputs: Array, classes: Names, **options: Any) -> Self:
-        options |= _options.for_training(self)
+        options = _options.for_training(self) | options
         model = _native.train(rows.table(outputs, classes), **options)
         return self._adopt(Runner(model), rows.names)
 
@@ -167,6 +168,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 return _safe_indexing(table, places, axis=1)
         validate_data(self, table, reset=False, skip_check_array=True)
         return table
+
+    def _model_rows(self, X: ArrayLike) -> tuple[Array, Array | int]:
+        """The rows that the model reads, and how many of them make up each answer."""
+        runner = self._fitted()
+        if not runner.window:
+            return _values.for_model(self._checked(X, runner), runner), 1
+        recordings = Recordings.of(X, lambda table: self._checked(table, runner))
+        rows, counts = recordings.windows(runner)
+        return rows, 1 if recordings.is_single else counts
 
     def _by_answer(
         self, X: ArrayLike, y: Array, weights: Array | None

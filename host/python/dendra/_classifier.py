@@ -13,20 +13,22 @@ from numpy.typing import ArrayLike
 from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length
 from sklearn.utils.class_weight import compute_sample_weight
+from sklearn.utils.metaestimators import available_if
 from sklearn.utils.multiclass import check_classification_targets
 
 from . import _native
-from ._base import Estimator
+from ._learner import Learner, can_learn
 from ._names import Names
 from ._runner import Array, Runner
 from ._training import TrainingRows, checked_weights, checked_y
 
 
 @dataclass(repr=False, eq=False, kw_only=True)
-class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
+class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
     """A classifier made of dendrites, which can also answer "none of these".
 
     {parameters}
+    spare : room for this many classes that `partial_fit` adds
     class_weight : "balanced" makes every class count alike; or a dict from class to weight
     unknown_label : what `predict` gives for a rejected row; None gives its nearest class
     epsilon : for merging, how far in codes a box may lie from its rows
@@ -43,9 +45,33 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Trains on X, where NaN is a missing value and columns of text are categories."""
-        labels = checked_y(y)
-        check_classification_targets(labels)
-        weights = checked_weights(sample_weight)
+        return self._train(X, _checked_labels(y), checked_weights(sample_weight))
+
+    @available_if(can_learn)  # type: ignore[untyped-decorator]
+    def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
+        """Learns from a few more rows, as `dendra learn` does; a new label becomes a new class.
+
+        The first call trains as `fit` does, and keeps room for those of `classes` that y lacks.
+        """
+        labels = _checked_labels(y)
+        if not hasattr(self, "_runner"):
+            absent = 0 if classes is None else len(np.setdiff1d(classes, labels))
+            return self._train(X, labels, None, spare=max(self.spare or 1, absent))
+        rows, counts = self._model_rows(X)
+        labels = self._by_answer(X, labels, None)[0].repeat(counts)
+        distinct, indices = np.unique(labels, return_inverse=True)
+        names = self._class_names(distinct)
+        runner = self._learn(rows, tuple(names[index] for index in indices))
+        return self._take_classes(runner, dict(zip(names, distinct.tolist(), strict=True)))
+
+    def forget(self, label: Any) -> Self:
+        """Removes a class, so that its rows are rejected or go to another."""
+        no_rows = np.empty((0, self._fitted().columns))
+        return self._take_classes(
+            self._learn(no_rows, (), self._class_names(np.array([label]))), {}
+        )
+
+    def _train(self, X: ArrayLike, labels: Array, weights: Array | None, **options: Any) -> Self:
         balance = self.class_weight == "balanced"
         if self.class_weight is not None and not balance:
             check_consistent_length(labels, weights)
@@ -53,7 +79,7 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             weights = by_class if weights is None else by_class * weights
         rows = TrainingRows(X, labels, weights, self.window)
         classes, indices = np.unique(rows.y, return_inverse=True)
-        self._fit(rows, indices, class_names(classes), balance=balance)
+        self._fit(rows, indices, class_names(classes), balance=balance, **options)
         return self._set_classes(classes)
 
     def predict(self, X: ArrayLike) -> Array:
@@ -108,6 +134,19 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         self._order = None if np.array_equal(order, np.arange(len(labels))) else order
         return self
 
+    def _class_names(self, labels: Array) -> Names:
+        """The model's own name for each label that it knows."""
+        known = {_native.key(name): name for name in self._runner.classes}
+        return tuple(known.get(_native.key(name), name) for name in class_names(labels))
+
+    def _take_classes(self, runner: Runner, taught: dict[str, Any]) -> Self:
+        by_name = taught | dict(zip(self._runner.classes, self._labels.tolist(), strict=True))
+        labels = [by_name[name] for name in runner.classes]
+        if len({isinstance(label, str) for label in labels}) > 1:
+            raise ValueError(f"labels must be all text or all numbers, not {labels}")
+        self._carry_on_with(runner)
+        return self._set_classes(np.array(labels, object if self._labels.dtype == object else None))
+
     def _by_class(self, columns: Array) -> Array:
         return columns if self._order is None else columns.take(self._order, axis=1)
 
@@ -118,6 +157,12 @@ class DendraClassifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         converted = np.empty(scores.shape)
         convert(self._runner.model, answers, scores, converted)
         return self._by_class(converted)
+
+
+def _checked_labels(y: ArrayLike) -> Array:
+    labels = checked_y(y)
+    check_classification_targets(labels)
+    return labels
 
 
 def class_names(classes: Array) -> Names:

@@ -7,23 +7,43 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import OutlierMixin
+from sklearn.utils.metaestimators import available_if
 
 from . import _native
-from ._base import Estimator
+from ._learner import Learner, can_learn
 from ._runner import Array, Runner
 from ._training import TrainingRows, checked_weights
 
+_CLASSES = ("normal",)
+_LEARNT = "learnt"  # a class of its own, as only a learnt class grows new boxes
 
-class DendraDetector(OutlierMixin, Estimator):  # type: ignore[misc]
+
+class DendraDetector(OutlierMixin, Learner):  # type: ignore[misc]
     """Learns what normal rows look like, and finds those that are not.
 
     {parameters}
+    spare : 1 or more trains a model that `partial_fit` can go on teaching
     """
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Trains on normal rows; y is ignored."""
         rows = TrainingRows(X, None, checked_weights(sample_weight), self.window)
-        return self._fit(rows, rows.y, classes=("normal",))
+        return self._fit(rows, rows.y, _CLASSES)
+
+    @available_if(can_learn)  # type: ignore[untyped-decorator]
+    def partial_fit(self, X: ArrayLike, y: object = None, *, afresh: bool = False) -> Self:
+        """Learns that a few more rows are normal or, if `afresh`, that these alone are.
+
+        The first call trains as `fit` does.
+        """
+        if not hasattr(self, "_runner"):
+            rows = TrainingRows(X, window=self.window)
+            return self._fit(rows, rows.y, _CLASSES, spare=self.spare or 1)
+        values = self._model_rows(X)[0]
+        forgotten = tuple(self._runner.classes) if afresh else ()
+        room = 0 if _LEARNT in self._runner.classes else self.spare or 1
+        self._carry_on_with(self._learn(values, (_LEARNT,) * len(values), forgotten, room))
+        return self
 
     def predict(self, X: ArrayLike) -> Array:
         """1 for each normal row, and -1 for each outlier."""

@@ -13,9 +13,10 @@ from sklearn.utils.validation import check_scalar
 _REJECT_OFF = -1.0  # DENDRA_REJECT_OFF
 _EXPORTS = ("core", "logic", "c")  # dendra_export_target
 _INPUTS = ("signed", "unsigned", "codes")  # dendra_input
-_TRAIN_COUNTS = ("pairs", "luts", "epochs", "epsilon", "leaves", "window", "hop")
+_BUSES = (None, "wishbone", "axi-lite")  # dendra_ports
+_TRAIN_COUNTS = ("pairs", "luts", "epochs", "epsilon", "leaves", "window", "hop", "spare")
 _TRAIN_OTHERS = ("method", "board", "reject", "shape", "decay")
-_LEAST_COUNTS = {"epsilon": 0, "leaves": 2}  # the others start at 1
+_LEAST_COUNTS = {"epsilon": 0, "leaves": 2, "spare": 0}  # the others start at 1
 _MOST_COUNT = 2**31 - 1
 
 
@@ -40,8 +41,12 @@ def threads(n_jobs: int | None) -> int:
     return max(len(os.sched_getaffinity(0)) + 1 + n_jobs, 1)
 
 
-def export_choices(as_: str, input: str) -> tuple[int, int]:
-    return _choice("as_", as_, _EXPORTS), _choice("input", input, _INPUTS)
+def export_choices(as_: str, input: str, bus: str | None) -> tuple[int, int, int]:
+    return (
+        _choice("as_", as_, _EXPORTS),
+        _choice("input", input, _INPUTS),
+        _choice("bus", bus, _BUSES),
+    )
 
 
 def given(options: dict[str, Any]) -> dict[str, Any]:
@@ -53,7 +58,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return chosen
 
 
-def _choice(name: str, value: str, choices: tuple[str, ...]) -> int:
+def _choice(name: str, value: str | None, choices: tuple[str | None, ...]) -> int:
     if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
+        raise ValueError(f"{name} must be one of {choices}, not {value!r}")
     return choices.index(value)
