@@ -64,21 +64,27 @@ static inline dendra_bus_status dendra_bus_send_packet(dendra_bus bus, const uin
 static inline bool dendra_bus_suits(dendra_bus bus, const uint32_t *shape) {
   for (int i = 0; i < DENDRA_SHAPE_WORDS; i++) {
     uint32_t own = bus[DENDRA_REG_SHAPE + i];
-    if (own != shape[i] && (i < DENDRA_SHAPE_EXACT || own < shape[i] || !shape[i])) return false;
+    if (i < DENDRA_SHAPE_EXACT ? own != shape[i] : own < shape[i]) return false;
   }
   return true;
 }
 
-// Replaces the model, and drops what was under way. A refused image changes nothing.
-static inline dendra_bus_status dendra_bus_load(dendra_bus bus, const uint32_t *shape,
-                                                const uint8_t *image, size_t size) {
+// Makes ready for an image of this shape, and drops what was under way. A refusal changes nothing.
+static inline dendra_bus_status dendra_bus_begin(dendra_bus bus, const uint32_t *shape) {
   if (bus[DENDRA_REG_IDENTITY] != DENDRA_IDENTITY) return DENDRA_BUS_ABSENT;
   if (!dendra_bus_suits(bus, shape)) return DENDRA_BUS_UNSUITED;
   dendra_bus_reset(bus);
-  return dendra_bus_send_packet(bus, image, size);
+  return DENDRA_BUS_OK;
 }
 
-// Sends one value of a row, or one channel's sample. `last` ends a row, and asks for its answer.
+// Replaces the model.
+static inline dendra_bus_status dendra_bus_load(dendra_bus bus, const uint32_t *shape,
+                                                const uint8_t *image, size_t size) {
+  dendra_bus_status status = dendra_bus_begin(bus, shape);
+  return status == DENDRA_BUS_OK ? dendra_bus_send_packet(bus, image, size) : status;
+}
+
+// Sends one value of a row, or one channel's sample. `last` ends a row, or a recording.
 static inline dendra_bus_status dendra_bus_put(dendra_bus bus, int16_t value, bool last) {
   return dendra_bus_send(bus, DENDRA_REG_VALUE, (uint16_t)value, last);
 }

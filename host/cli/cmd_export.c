@@ -7,7 +7,7 @@
 enum { MOST_ENCODER_WORDS = 256 * DENDRA_MAX_FEATURES };
 
 static const char *output, *board, *cells, *lanes, *depth, *features, *classes, *input;
-static const char *target, *name, *bits, *stages, *encoder;
+static const char *target, *name, *bits, *stages, *encoder, *bus, *spare;
 
 static struct poptOption options[] = {
     {"output", 'o', POPT_ARG_STRING, &output, 0, "the folder to write into", "FOLDER"},
@@ -15,6 +15,9 @@ static struct poptOption options[] = {
      "core (default), logic that takes a row every clock, or c", "KIND"},
     {"name", 0, POPT_ARG_STRING, &name, 0,
      "of the files, modules and functions (default: dendra_model)", "NAME"},
+    {"bus", 0, POPT_ARG_STRING, &bus, 0, "put the core behind wishbone or axi-lite registers",
+     "KIND"},
+    {"spare", 0, POPT_ARG_STRING, &spare, 0, "room to learn this many classes on the device", "N"},
     {"input", 0, POPT_ARG_STRING, &input, 0,
      "what rows hold: signed (default) or unsigned integers, or codes", "KIND"},
     {"bits", 0, POPT_ARG_STRING, &bits, 0, "logic: the width of each integer (default: 16)", "N"},
@@ -43,6 +46,13 @@ static const char *target_name(size_t index) {
   return index < sizeof names / sizeof *names ? names[index] : NULL;
 }
 
+static const char *bus_name(size_t index) {
+  static const char *const names[] = {[DENDRA_PORTS_STREAMS] = "none",
+                                      [DENDRA_PORTS_WISHBONE] = "wishbone",
+                                      [DENDRA_PORTS_AXI_LITE] = "axi-lite"};
+  return index < sizeof names / sizeof *names ? names[index] : NULL;
+}
+
 // The number of an option's value among its names; 0 without one.
 static size_t choice(const char *option, const char *text, const char *(*names)(size_t)) {
   cli_check_choice(option, text, names);
@@ -64,6 +74,8 @@ static dendra_export_options read_options(void) {
                                  .monitor = cli_monitor(NULL),
                                  .as = (dendra_export_target)choice("--as", target, target_name),
                                  .name = name,
+                                 .bus = (dendra_ports)choice("--bus", bus, bus_name),
+                                 .spare = cli_integer("--spare", spare, 1, DENDRA_MAX_CLASSES, 0),
                                  .bits = cli_integer("--bits", bits, 1, UINT_MAX, 0),
                                  .stages = cli_integer("--stages", stages, 1, UINT_MAX, 0),
                                  .encoder =

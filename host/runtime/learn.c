@@ -113,12 +113,6 @@ static void set_thresholds(learn_state *self) {
     self->classes[c].threshold = runtime_max(threshold, 1);
 }
 
-static int32_t class_score(const learn_state *self, const learn_class *each, const uint8_t *codes) {
-  return soma_total(SOMA_VOTE, &self->dendrites[each->first_dendrite], each->dendrite_count,
-                    self->pairs, codes) -
-         each->threshold;
-}
-
 // Moves the face that sets each margin vote: outward by a positive step. A box that the row only
 // just misses counts too, when it is to grow.
 static void nudge(learn_state *self, learn_class *each, const uint8_t *codes, int step) {
@@ -143,11 +137,11 @@ static void adapt(learn_state *self, learn_class *right, const uint8_t *codes) {
   learn_class *rival = NULL;
   int32_t best = 0;
   for (learn_class *each = self->classes; each < self->classes + self->class_count; each++) {
-    if (each == right || (each->role != ROLE_TRAINED && each->role != ROLE_LEARNT)) continue;
-    int32_t score = class_score(self, each, codes);
+    if (each == right || !learn_uses(self, (size_t)(each - self->classes))) continue;
+    int32_t score = learn_score(self, each, codes);
     if (score > best) best = score, rival = each;
   }
-  if (class_score(self, right, codes) - best >= self->typical_score >> 1) return;
+  if (learn_score(self, right, codes) - best >= self->typical_score >> 1) return;
   nudge(self, right, codes, NUDGE);
   if (rival && rival->role == ROLE_TRAINED) nudge(self, rival, codes, -NUDGE);
 }
@@ -178,10 +172,8 @@ RUNTIME_API int learn_enrol(learn_state *self, const char *name) {
 }
 
 RUNTIME_API bool learn_teach(learn_state *self, size_t class_index, const uint8_t *codes) {
-  if (class_index >= self->class_count) return false;
+  if (!learn_uses(self, class_index) || !widen_guard(self, codes)) return false;
   learn_class *each = &self->classes[class_index];
-  if ((each->role != ROLE_TRAINED && each->role != ROLE_LEARNT) || !widen_guard(self, codes))
-    return false;
   if (each->role == ROLE_TRAINED) {
     adapt(self, each, codes);
     return true;

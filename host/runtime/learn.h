@@ -51,6 +51,19 @@ typedef struct {
 
 enum { LEARN_FULL = -1 };
 
+static inline bool learn_uses(const learn_state *self, size_t class_index) {
+  if (class_index >= self->class_count) return false;
+  return self->classes[class_index].role == ROLE_TRAINED ||
+         self->classes[class_index].role == ROLE_LEARNT;
+}
+
+static inline int32_t learn_score(const learn_state *self, const learn_class *each,
+                                  const uint8_t *codes) {
+  return soma_total(SOMA_VOTE, &self->dendrites[each->first_dendrite], each->dendrite_count,
+                    self->pairs, codes) -
+         each->threshold;
+}
+
 // Gives a spare seat to a new class, and returns its number or LEARN_FULL. A long name is cut
 // short.
 RUNTIME_API int learn_enrol(learn_state *self, const char *name);

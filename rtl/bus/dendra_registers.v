@@ -30,6 +30,7 @@ module dendra_registers #(
   input  wire        answer_last_i
 );
   localparam RESET_CLOCKS = 3;
+  localparam [32*16-1:0] CONSTANTS = {SHAPE, {32 * `DENDRA_REG_SHAPE{1'b0}}};
 
   reg [RESET_CLOCKS-1:0] resetting_q;
   initial resetting_q = {RESET_CLOCKS{1'b1}};
@@ -85,7 +86,7 @@ module dendra_registers #(
         `DENDRA_REG_STATUS:     data_q <= {{32 - `DENDRA_STATUS_BITS{1'b0}}, status};
         `DENDRA_REG_INTERRUPTS: data_q <= {{32 - `DENDRA_STATUS_BITS{1'b0}}, enabled_q};
         `DENDRA_REG_ANSWER:     data_q <= answered_q ? answer_q : 0;
-        default: data_q <= address_i >= `DENDRA_REG_SHAPE ? SHAPE[32*address_i[2:0]+:32] : 0;
+        default:                data_q <= CONSTANTS[32*address_i+:32];
       endcase
 
   assign data_o         = data_q;

@@ -11,8 +11,8 @@
 `define DENDRA_REG_VALUE 5
 `define DENDRA_REG_ANSWER 6
 // From here on, the core's parameters: first those that an image must match, then sizes of memories.
-`define DENDRA_REG_SHAPE 8
-`define DENDRA_SHAPE_WORDS 8
+`define DENDRA_REG_SHAPE 7
+`define DENDRA_SHAPE_WORDS 9
 `define DENDRA_SHAPE_EXACT 6
 
 // "DND" in ASCII, and the map's version, 1.

@@ -1,6 +1,7 @@
 # The library holds the text of the Verilog and the C that exports are assembled from.
 
-SHIPPED := rtl/dendra_core.v driver/dendra_bus.h $(BUILD)/gen/dendra_registers.h $(sort $(wildcard \
+SHIPPED := rtl/dendra_core.v driver/dendra_bus.h $(BUILD)/gen/dendra_registers.h \
+  $(BUILD)/gen/dendra_array_defs.h $(sort $(wildcard \
   $(foreach d,common encoder front array tree bus vendor/*,rtl/$(d)/*.v rtl/$(d)/*.vh) \
   host/runtime/*.[ch] host/src/export/c/shipped/*.h))
 

@@ -17,6 +17,9 @@ static dendra_status check_options(const dendra_export_options *options, dendra_
     return fail(err, DENDRA_EINVAL, "bits and stages apply only to an export as logic");
   if (options->bits && options->input == DENDRA_INPUT_CODES)
     return fail(err, DENDRA_EINVAL, "codes have as few bits as they need, so bits cannot be set");
+  if (options->bus > DENDRA_PORTS_AXI_LITE) return fail(err, DENDRA_EINVAL, "unknown kind of bus");
+  if (options->spare && options->as != DENDRA_AS_C && !options->bus)
+    return fail(err, DENDRA_EINVAL, "spare classes need a processor: export as c, or give a bus");
   if (options->bits > EXPORT_BITS_MAX)
     return fail(err, DENDRA_EINVAL, "a value has at most %d bits", EXPORT_BITS_MAX);
   return DENDRA_OK;
@@ -24,7 +27,7 @@ static dendra_status check_options(const dendra_export_options *options, dendra_
 
 static dendra_status make_files(export_job *job, dendra_error *err) {
   switch (job->options.as) {
-  case DENDRA_AS_CORE: return export_core(job, err);
+  case DENDRA_AS_CORE: return (job->learner ? export_firmware : export_core)(job, err);
   case DENDRA_AS_LOGIC: return export_logic(job, err);
   case DENDRA_AS_C: break;
   }
@@ -32,7 +35,6 @@ static dendra_status make_files(export_job *job, dendra_error *err) {
 }
 
 static dendra_status run(export_job *job, const char *folder, dendra_error *err) {
-  TRY(check_options(&job->options, err));
   if (!job->options.bits) job->options.bits = EXPORT_VALUE_BITS;
   TRY(export_take_name(job, err));
   TRY(make_files(job, err));
@@ -49,18 +51,24 @@ void export_release(export_job *job) {
     fclose(job->files[i].stream);
     free(job->files[i].text);
   }
-  free(job->columns);
-  free(job->next_of_column);
-  free(job->entries);
-  free(job->test_rows);
-  free(job->test_answers);
+  export_drop_row(job);
 }
 
 dendra_status dendra_model_export(const dendra_model *model, const char *folder,
                                   const dendra_export_options *options, dendra_error *err) {
   if (!model || !folder) return fail(err, DENDRA_EINVAL, "an export needs a model and a folder");
   export_job job = {.model = model, .options = options ? *options : (dendra_export_options){0}};
-  dendra_status status = run(&job, folder, err);
+  TRY(check_options(&job.options, err));
+  open_model open = {0};
+  dendra_status status = DENDRA_OK;
+  if (job.options.spare ||
+      (job.options.as == DENDRA_AS_C && model->learning.spare + model->learning.seat_count)) {
+    status = learning_open(model, job.options.spare, &open, err);
+    job.model = open.model;
+    job.learner = &open.state;
+  }
+  if (status == DENDRA_OK) status = run(&job, folder, err);
   export_release(&job);
+  learning_release(&open);
   return status;
 }

@@ -41,6 +41,7 @@ typedef struct {
 typedef struct {
   const dendra_model *model;
   dendra_export_options options; // with the name and the bits filled in
+  learn_state *learner;          // of a model that goes on learning, or NULL
   char macro_name[EXPORT_NAME_MAX + 1];
 
   integer_range range; // of a column's integers
@@ -61,6 +62,8 @@ typedef struct {
 
 typedef dendra_status export_target(export_job *job, dendra_error *err);
 export_target export_core, export_logic, export_c;
+// A core of codes behind a bus, with C that encodes, learns and keeps the core up to date.
+export_target export_firmware;
 
 static inline bool export_takes_codes(const export_job *job) {
   return job->options.input == DENDRA_INPUT_CODES;
@@ -94,7 +97,9 @@ dendra_status export_lay_out_row(export_job *job, const uint16_t *features, size
 // The same, and then the scales and the test rows.
 dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t count,
                               dendra_error *err);
-// The same with the features that the model reads.
+// Makes way for another plan.
+void export_drop_row(export_job *job);
+// The same as export_plan_row, with the features that the model reads.
 dendra_status export_plan_usual_row(export_job *job, dendra_error *err);
 unsigned export_greatest_code(const model_feature *feature);
 

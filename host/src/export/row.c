@@ -81,3 +81,12 @@ dendra_status export_plan_row(export_job *job, const uint16_t *features, size_t 
 dendra_status export_plan_usual_row(export_job *job, dendra_error *err) {
   return export_plan_row(job, NULL, 0, err);
 }
+
+void export_drop_row(export_job *job) {
+  free(job->columns), job->columns = NULL;
+  free(job->next_of_column), job->next_of_column = NULL;
+  free(job->entries), job->entries = NULL;
+  free(job->test_rows), job->test_rows = NULL;
+  free(job->test_answers), job->test_answers = NULL;
+  job->test_count = 0;
+}

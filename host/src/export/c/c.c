@@ -30,12 +30,12 @@ static dendra_status check(const export_job *job, dendra_error *err) {
   return export_check_classes(model, err);
 }
 
-static void write_header(export_job *job) {
+static void write_header(export_job *job, const core_export *core) {
   emit_file(job, "dendra_model.h");
   emit(job,
        "// Written by `dendra export --as c`. Compile dendra_model.c with your program.\n"
        "#ifndef DENDRA_MODEL_H\n#define DENDRA_MODEL_H\n\n"
-       "#include <stdbool.h>\n#include <stdint.h>\n\n"
+       "#include <stdbool.h>\n#include <stddef.h>\n#include <stdint.h>\n\n%s"
        "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n"
        "#define DENDRA_MODEL_ROW_VALUES %zu\n#define DENDRA_MODEL_CLASS_COUNT %zu\n"
        "#define DENDRA_MODEL_TEST_ROWS %zu\n\n"
@@ -47,9 +47,11 @@ static void write_header(export_job *job) {
        "int dendra_model_nearest(uint32_t answer);\n"
        "int32_t dendra_model_score(uint32_t answer);\n"
        "bool dendra_model_accepted(uint32_t answer);\n",
-       job->row_size, export_class_count(job), job->test_count, export_c_value_type(job),
-       export_c_value_type(job));
+       core ? "#include \"dendra_bus.h\"\n\n" : "", job->row_size, export_class_count(job),
+       job->test_count, export_c_value_type(job), export_c_value_type(job));
   if (job->model->front) c_declare_stream(job);
+  if (job->learner) c_declare_learner(job);
+  if (core) c_declare_firmware(job);
   export_write_c_description(job);
   emit(job, "\n// The answers that they must get.\nstatic const uint32_t "
             "dendra_model_test_answers[] = {\n");
@@ -102,7 +104,7 @@ static void write_functions(export_job *job) {
             "bool dendra_model_accepted(uint32_t answer) { return answer_accepted(answer); }\n");
 }
 
-static void write_source(export_job *job) {
+static void write_source(export_job *job, const core_export *core) {
   shipped_set shipped = {0};
   emit_file(job, "dendra_model.c");
   emit(job, "// Written by `dendra export --as c`: dendra's runtime, and then the model.\n"
@@ -111,16 +113,21 @@ static void write_source(export_job *job) {
             "#ifdef __GNUC__\n#pragma GCC diagnostic ignored \"-Wunused-function\"\n#endif\n");
   shipped_write_c(job, &shipped, "neurons.h");
   write_neurons(job);
-  if (c_suits_branches(job)) c_write_branches(job);
+  if (job->learner) c_write_learner(job, &shipped);
+  else if (c_suits_branches(job)) c_write_branches(job);
   else c_write_tables(job, &shipped);
   write_functions(job);
   if (job->model->front) c_write_stream(job, &shipped);
+  if (core) c_write_firmware(job, core, &shipped);
 }
 
-dendra_status export_c(export_job *job, dendra_error *err) {
+dendra_status c_build(export_job *job, const core_export *core, dendra_error *err) {
   TRY(check(job, err));
+  if (job->learner) TRY(c_check_learner(job, err));
   TRY(export_plan_usual_row(job, err));
-  write_header(job);
-  write_source(job);
+  write_header(job, core);
+  write_source(job, core);
   return DENDRA_OK;
 }
+
+dendra_status export_c(export_job *job, dendra_error *err) { return c_build(job, NULL, err); }

@@ -7,7 +7,15 @@
 //   int32_t next_total(reading *, size_t n), which is called for each neuron in turn.
 #pragma once
 
+#include "export/core/core.h"
 #include "export/shipped.h"
+
+// All of an export as C. With a core, the C drives it.
+dendra_status c_build(export_job *job, const core_export *core, dendra_error *err);
+
+static inline const char *c_before_item(size_t index, size_t line) {
+  return index % line ? " " : "\n  ";
+}
 
 // ---- order.c ----
 
@@ -22,6 +30,15 @@ void c_write_branches(export_job *job);
 // ---- tables.c: any model ----
 
 void c_write_tables(export_job *job, shipped_set *shipped);
+void c_write_staircases(export_job *job, shipped_set *shipped);
+
+// ---- learner.c: a model that goes on learning; firmware.c: the same beside a core ----
+
+dendra_status c_check_learner(const export_job *job, dendra_error *err);
+void c_declare_learner(export_job *job);
+void c_write_learner(export_job *job, shipped_set *shipped);
+void c_declare_firmware(export_job *job);
+void c_write_firmware(export_job *job, const core_export *core, shipped_set *shipped);
 
 // ---- stream.c: the front end of a model of recordings ----
 

@@ -9,10 +9,11 @@ void c_declare_stream(export_job *job) {
        "#define DENDRA_MODEL_HOP %zu\n\n"
        "// One recording. Set `held` to 0 when it begins.\n"
        "typedef struct {\n  int32_t held;\n"
-       "  int16_t samples[DENDRA_MODEL_WINDOW * DENDRA_MODEL_CHANNELS];\n} dendra_model_stream;\n\n"
+       "  int16_t samples[DENDRA_MODEL_WINDOW * DENDRA_MODEL_CHANNELS];\n"
+       "  int16_t row[DENDRA_MODEL_ROW_VALUES]; // of the latest window\n} dendra_model_stream;\n\n"
        "// Takes one value for each channel. If that completes a window, it writes the window's "
        "answer\n"
-       "// and returns true.\n"
+       "// and returns true. With an `answer` of NULL it only fills in the row.\n"
        "bool dendra_model_push(dendra_model_stream *stream, const int16_t *sample, uint32_t "
        "*answer);\n",
        front->channel_count, front->window, front->hop);
@@ -28,15 +29,14 @@ void c_write_stream(export_job *job, shipped_set *shipped) {
          feature->channel, feature->other, feature->width, feature->shift, feature->lag,
          feature->from, feature->to);
   }
-  emit(job,
-       "};\n\n"
-       "bool dendra_model_push(dendra_model_stream *stream, const int16_t *sample, uint32_t "
-       "*answer) {\n"
-       "  static const front_program program = {front_features, DENDRA_MODEL_ROW_VALUES,\n"
-       "    DENDRA_MODEL_CHANNELS, DENDRA_MODEL_WINDOW, DENDRA_MODEL_HOP};\n"
-       "  int16_t row[DENDRA_MODEL_ROW_VALUES];\n"
-       "  if (!front_push(&program, stream->samples, &stream->held, sample, row)) return false;\n"
-       "  *answer = dendra_model_classify(row);\n"
-       "  return true;\n"
-       "}\n");
+  emit(job, "};\n\n"
+            "bool dendra_model_push(dendra_model_stream *stream, const int16_t *sample, uint32_t "
+            "*answer) {\n"
+            "  static const front_program program = {front_features, DENDRA_MODEL_ROW_VALUES,\n"
+            "    DENDRA_MODEL_CHANNELS, DENDRA_MODEL_WINDOW, DENDRA_MODEL_HOP};\n"
+            "  if (!front_push(&program, stream->samples, &stream->held, sample, stream->row)) "
+            "return false;\n"
+            "  if (answer) *answer = dendra_model_classify(stream->row);\n"
+            "  return true;\n"
+            "}\n");
 }

@@ -14,8 +14,6 @@ static const char *narrowest(size_t most) {
   return most <= UINT8_MAX ? "uint8_t" : most <= UINT16_MAX ? "uint16_t" : "uint32_t";
 }
 
-static const char *before_item(size_t index, size_t line) { return index % line ? " " : "\n  "; }
-
 // ---- From the row to codes ----
 
 static void staircase_of(const export_job *job, size_t feature, staircase *stairs) {
@@ -30,7 +28,7 @@ static void write_rises(export_job *job) {
     staircase stairs;
     staircase_of(job, f, &stairs);
     for (size_t s = 1; s < stairs.count; s++)
-      emit(job, "%s%" PRId64 ",", before_item(written++, ITEMS_A_LINE), stairs.steps[s].value);
+      emit(job, "%s%" PRId64 ",", c_before_item(written++, ITEMS_A_LINE), stairs.steps[s].value);
   }
   emit(job, " 0};\n");
 }
@@ -58,7 +56,7 @@ static size_t write_features(export_job *job, uint8_t *pool) {
   return size;
 }
 
-static void write_staircases(export_job *job, shipped_set *shipped) {
+void c_write_staircases(export_job *job, shipped_set *shipped) {
   size_t room = job->model->feature_count * STAIRCASE_STEPS;
   emit(job, "\n#define STAIRS_INDEX %s\n#define STAIRS_VALUE %s\n", narrowest(room),
        export_c_value_type(job));
@@ -67,7 +65,7 @@ static void write_staircases(export_job *job, shipped_set *shipped) {
   job->out_of_memory |= !pool;
   size_t size = pool ? write_features(job, pool) : 0;
   emit(job, "\nstatic const uint8_t codes[] = {");
-  for (size_t i = 0; i < size; i++) emit(job, "%s%u,", before_item(i, ITEMS_A_LINE), pool[i]);
+  for (size_t i = 0; i < size; i++) emit(job, "%s%u,", c_before_item(i, ITEMS_A_LINE), pool[i]);
   emit(job, "\n};\n");
   free(pool);
   write_rises(job);
@@ -119,7 +117,7 @@ static void write_packed_types(export_job *job) {
 static void write_pairs(export_job *job, const model_dendrite *dendrite) {
   model_pair *pairs = c_sorted_pairs(job, dendrite);
   for (size_t p = 0; pairs && p < dendrite->pair_count; p++)
-    emit(job, "%s{%u, %u, %u},", before_item(p, PAIRS_A_LINE), pair_word(pairs[p]),
+    emit(job, "%s{%u, %u, %u},", c_before_item(p, PAIRS_A_LINE), pair_word(pairs[p]),
          (uint8_t)pairs[p].lo, (uint8_t)pairs[p].hi);
   free(pairs);
 }
@@ -131,11 +129,11 @@ static void write_dendrites(export_job *job, shipped_set *shipped) {
   shipped_write_c(job, shipped, "packed.h");
   emit(job, "\nstatic const PACKED_DENDRITE dendrites[] = {");
   for (size_t d = 0; d < model->dendrite_count; d++)
-    emit(job, "%s%zu,", before_item(d, ITEMS_A_LINE), dendrite_word(&model->dendrites[d]));
+    emit(job, "%s%zu,", c_before_item(d, ITEMS_A_LINE), dendrite_word(&model->dendrites[d]));
   emit(job, " 0};\n\nstatic const int16_t weights[] = {");
   for (size_t d = 0, written = 0; d < model->dendrite_count; d++)
     if (model->dendrites[d].weight)
-      emit(job, "%s%d,", before_item(written++, ITEMS_A_LINE), model->dendrites[d].weight);
+      emit(job, "%s%d,", c_before_item(written++, ITEMS_A_LINE), model->dendrites[d].weight);
   emit(job, " 0};\n\nstatic const packed_pair pairs[] = {");
   for (size_t d = 0; d < model->dendrite_count; d++) write_pairs(job, &model->dendrites[d]);
   emit(job, " {0, 0, 0}};\n");
@@ -169,7 +167,7 @@ static void write_nodes(export_job *job, shipped_set *shipped) {
 }
 
 void c_write_tables(export_job *job, shipped_set *shipped) {
-  if (!export_takes_codes(job)) write_staircases(job, shipped);
+  if (!export_takes_codes(job)) c_write_staircases(job, shipped);
   switch (job->model->engine) {
   case DENDRA_ENGINE_ARRAY: write_dendrites(job, shipped); break;
   case DENDRA_ENGINE_TREE: write_nodes(job, shipped); break;

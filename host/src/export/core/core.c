@@ -92,7 +92,7 @@ static void note_memories(const export_job *job, const core_export *core) {
                  kilobits(core->front.program_words, FRONT_FINAL_BIT + 1), core->front.clocks);
 }
 
-static dendra_status run(export_job *job, core_export *core, dendra_error *err) {
+dendra_status core_build(export_job *job, core_export *core, dendra_error *err) {
   TRY(check_model(job->model, err));
   TRY(core_compile(job, core, err));
   TRY(check_plan(job->model, core, err));
@@ -100,15 +100,19 @@ static dendra_status run(export_job *job, core_export *core, dendra_error *err) 
   TRY(make_image(job, core, err));
   if (job->model->front) TRY(export_make_test_windows(job, err));
   core_write_files(job, core);
-  core_write_module(job, core);
+  (job->options.bus ? core_write_bus_module : core_write_module)(job, core);
   note_memories(job, core);
   return DENDRA_OK;
 }
 
+void core_release(core_export *core) {
+  engine_plan_release(&core->plan);
+  free(core->image);
+}
+
 dendra_status export_core(export_job *job, dendra_error *err) {
   core_export core = {0};
-  dendra_status status = run(job, &core, err);
-  engine_plan_release(&core.plan);
-  free(core.image);
+  dendra_status status = core_build(job, &core, err);
+  core_release(&core);
   return status;
 }

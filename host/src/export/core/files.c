@@ -99,6 +99,7 @@ static void write_c_header(export_job *job, const core_export *core) {
   for (size_t i = 0; i < core->image_size; i++)
     write_c_byte(job, core->image[i], i, core->image_size, BYTES_A_LINE);
   emit(job, "};\n");
+  if (job->options.bus) core_write_shape(job, core);
   write_c_answer_readers(job);
   emit(job, "\n#endif\n");
 }
@@ -106,5 +107,5 @@ static void write_c_header(export_job *job, const core_export *core) {
 void core_write_files(export_job *job, const core_export *core) {
   write_hex_files(job, core);
   write_verilog_header(job, core);
-  write_c_header(job, core);
+  if (!job->learner) write_c_header(job, core); // a learner brings its own
 }

@@ -7,23 +7,26 @@
 enum { BYTES_A_LINE = 4, VALUES_A_LINE = 4 };
 
 // Many short blocks, since Yosys takes a time that grows with the square of a block's length.
-static void write_image(export_job *job, const void *context) {
-  const core_export *core = context;
+void core_write_bytes(export_job *job, const core_export *core) {
   for (size_t i = 0; i < core->image_size; i++) {
     bool ends_line = emit_separator(i, core->image_size, BYTES_A_LINE) == '\n';
     emit(job, "%s bytes[%zu] = 8'h%02x;%s", i % BYTES_A_LINE ? "" : "  initial begin", i,
          core->image[i], ends_line ? " end\n" : "");
   }
+}
+
+static void write_image(export_job *job, const void *core) {
+  core_write_bytes(job, core);
   emit(job, "  wire unused_file = FILE != \"\";\n");
 }
 
-void core_write_instance(export_job *job, const core_export *core) {
+void core_write_instance(export_job *job, const core_export *core, const char *reset) {
   emit(job,
        "  dendra_model_core #(\n"
        "    .ENGINE(%u), .CELLS(%u), .LANES(%u), .DEPTH(%u), .FEATURES(%u), .CLASSES(%u),\n"
        "    .ENCODER(%zu), .FRONT(%zu), .PROGRAM(%zu)\n"
        "  ) core (\n"
-       "    .clk_i(clk_i), .rst_i(rst_i),\n"
+       "    .clk_i(clk_i), .rst_i(%s),\n"
        "    .s_axis_weights_tvalid(image_valid), .s_axis_weights_tready(image_ready),\n"
        "    .s_axis_weights_tdata(image_data), .s_axis_weights_tlast(image_last),\n"
        "    .s_axis_rows_tvalid(s_axis_rows_tvalid), .s_axis_rows_tready(s_axis_rows_tready),\n"
@@ -34,7 +37,7 @@ void core_write_instance(export_job *job, const core_export *core) {
        "    .m_axis_answers_tlast(m_axis_answers_tlast));\n",
        core->shape.engine, core->shape.cells, core->shape.lanes, core->shape.depth,
        core->shape.features, core->shape.classes, core->encoder_words, core->front.ring_values,
-       core->front.program_words);
+       core->front.program_words, reset);
 }
 
 static void write_top(export_job *job, const core_export *core) {
@@ -63,11 +66,11 @@ static void write_top(export_job *job, const core_export *core) {
       "    .m_axis_tvalid(image_valid), .m_axis_tready(image_ready),\n"
       "    .m_axis_tdata(image_data), .m_axis_tlast(image_last));\n\n",
       job->row_values, job->entries->bits - 1, core->image_size);
-  core_write_instance(job, core);
+  core_write_instance(job, core, "rst_i");
   emit(job, "endmodule\n");
 }
 
-static void write_vectors(export_job *job) {
+void core_end_bench(export_job *job) {
   size_t count = job->test_count * job->row_values;
   emit(job, "  initial begin\n");
   for (size_t i = 0; i < count; i++)
@@ -75,10 +78,10 @@ static void write_vectors(export_job *job) {
          (uint16_t)job->test_rows[i], emit_separator(i, count, VALUES_A_LINE));
   for (size_t row = 0; row < job->test_count; row++)
     emit(job, "    answers[%zu] = 32'h%08" PRIx32 ";\n", row, job->test_answers[row]);
-  emit(job, "  end\n");
+  emit(job, "  end\nendmodule\n");
 }
 
-static void write_bench(export_job *job, const core_export *core) {
+void core_begin_bench(export_job *job, const core_export *core) {
   enum { CLOCKS_A_STEP = 32 }; // more than a value or a slot ever takes
   emit_file(job, "dendra_model_tb.v");
   emit(job,
@@ -87,7 +90,17 @@ static void write_bench(export_job *job, const core_export *core) {
        "module dendra_model_tb;\n"
        "  localparam ROWS = %zu, ROW_VALUES = %zu, PATIENCE = %zu;\n\n"
        "  reg [%u:0] values[0:ROWS*ROW_VALUES-1];\n"
-       "  reg [31:0] answers[0:ROWS-1];\n"
+       "  reg [31:0] answers[0:ROWS-1];\n",
+       job->test_count, job->row_values,
+       core->image_size +
+           CLOCKS_A_STEP * (job->model->feature_count * (job->model->front ? job->row_values : 1) +
+                            core->shape.depth + core->shape.lanes),
+       job->entries->bits - 1);
+}
+
+static void write_bench(export_job *job, const core_export *core) {
+  core_begin_bench(job, core);
+  emit(job,
        "  reg clk = 0;\n"
        "  integer now = 0, waited = 0, sent = 0, received = 0;\n"
        "  wire rst = now < 4;\n"
@@ -117,24 +130,25 @@ static void write_bench(export_job *job, const core_export *core) {
        "      $display(\"PASS: %%0d rows\", ROWS);\n"
        "      $finish;\n"
        "    end\n"
-       "  end\n\n",
-       job->test_count, job->row_values,
-       core->image_size +
-           CLOCKS_A_STEP * (job->model->feature_count * (job->model->front ? job->row_values : 1) +
-                            core->shape.depth + core->shape.lanes),
-       job->entries->bits - 1);
-  write_vectors(job);
-  emit(job, "endmodule\n");
+       "  end\n\n");
+  core_end_bench(job);
+}
+
+void core_begin_module(export_job *job) {
+  emit_file(job, "dendra_model.v");
+  emit(job, "// Written by `dendra export`: a classifier, and every module that it needs.\n"
+            "/* verilator lint_off DECLFILENAME */\n\n");
+}
+
+void core_end_module(export_job *job, const char *modules, const core_export *core) {
+  shipped_write_verilog(job, modules, write_image, core);
+  emit(job, "/* verilator lint_on DECLFILENAME */\n");
 }
 
 void core_write_module(export_job *job, const core_export *core) {
-  emit_file(job, "dendra_model.v");
-  emit(job, "// Written by `dendra export`: a classifier with its model, and every module that it "
-            "needs.\n"
-            "/* verilator lint_off DECLFILENAME */\n\n");
+  core_begin_module(job);
   write_top(job, core);
-  shipped_write_verilog(job, "dendra_core dendra_rom", write_image, core);
-  emit(job, "/* verilator lint_on DECLFILENAME */\n");
+  core_end_module(job, "dendra_core dendra_rom", core);
   write_bench(job, core);
   export_write_fusesoc(job);
 }

@@ -29,16 +29,12 @@ void dendra_pupil_free(dendra_pupil *pupil) {
   free(pupil);
 }
 
-static bool is_in_use(const dendra_pupil *self, size_t c) {
-  class_role role = self->open.state.classes[c].role;
-  return role == ROLE_TRAINED || role == ROLE_LEARNT;
-}
-
 // One past the last class if there is none of this name.
 static size_t find_class(const dendra_pupil *self, const char *name) {
   size_t c = 0;
-  while (c < self->open.state.class_count &&
-         !(is_in_use(self, c) && strcmp(self->open.model->neurons[c].name, name) == 0))
+  while (
+      c < self->open.state.class_count &&
+      !(learn_uses(&self->open.state, c) && strcmp(self->open.model->neurons[c].name, name) == 0))
     c++;
   return c;
 }
@@ -112,7 +108,7 @@ dendra_status dendra_pupil_restore(dendra_pupil *pupil, const void *bytes, size_
                 "no whole copy of what this model learnt: the bytes are damaged, or are those of "
                 "another model or another --spare");
   for (size_t c = state->trained_count; c < state->class_count; c++)
-    if (is_in_use(pupil, c)) TRY(take_saved_name(pupil, c, err));
+    if (learn_uses(state, c)) TRY(take_saved_name(pupil, c, err));
   return DENDRA_OK;
 }
 
