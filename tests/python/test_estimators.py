@@ -84,6 +84,7 @@ def test_importances_and_weights_serve_scikit_learns_own_tools():
     [
         (QUICK, {"input": "codes", "lanes": 2}, ["--input", "codes", "--lanes", 2]),
         (QUICK, {"as_": "c", "name": "iris"}, ["--as", "c", "--name", "iris"]),
+        ({"luts": 40}, {"as_": "logic", "bits": 12}, ["--as", "logic", "--bits", 12]),
     ],
 )
 def test_export_writes_the_programs_files(tmp_path, parameters, keywords, options):

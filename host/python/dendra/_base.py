@@ -129,12 +129,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _adopt(self, runner: Runner, names: list[str] | None) -> Self:
         """Only this changes the fitted state, so a fit that fails leaves the last one whole."""
-        self._runner, self._names = runner, names
+        self._runner = runner
         self.n_features_in_ = len(runner.features)
-        for stale in {"feature_names_in_", "agreement_", "_takes_sparse", "_finds_columns"} & vars(
-            self
-        ).keys():
-            delattr(self, stale)
+        for name in ("feature_names_in_", "agreement_", "_takes_sparse", "_finds_columns"):
+            if name in vars(self):
+                delattr(self, name)
         if names:
             self.feature_names_in_ = np.array(names, dtype=object)
         return self
@@ -159,9 +158,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
                 "XGBoost takes the entries that a sparse matrix leaves out for gaps, and dendra "
                 "for zeros; give a dense X, with NaN for each gap"
             )
-        if names == self._names and table.shape[1] == self.n_features_in_:
+        if names is None:
+            if table.shape[1] == self.n_features_in_ and not hasattr(self, "feature_names_in_"):
+                return table
+        elif tuple(names) == runner.features:
             return table
-        if names and (places := _names.places(runner.features, names)):
+        elif places := _names.places(runner.features, names):
             if places == list(range(len(names))):
                 return table
             if self._finds_columns:

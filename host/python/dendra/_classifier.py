@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -14,9 +12,8 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils import check_consistent_length
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
 
-from . import _native
+from . import _labels, _native
 from ._learner import Learner, can_learn
 from ._names import Names
 from ._runner import Array, Runner
@@ -43,9 +40,11 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
     shape: str | None = None
     decay: float | None = None
 
+    _order = None  # where each of classes_ stands in the model, unless they stand alike
+
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Trains on X, where NaN is a missing value and columns of text are categories."""
-        return self._train(X, _checked_labels(y), checked_weights(sample_weight))
+        return self._train(X, _labels.checked(y), checked_weights(sample_weight))
 
     @available_if(can_learn)  # type: ignore[untyped-decorator]
     def partial_fit(self, X: ArrayLike, y: ArrayLike, classes: ArrayLike | None = None) -> Self:
@@ -53,7 +52,7 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
 
         The first call trains as `fit` does, and keeps room for those of `classes` that y lacks.
         """
-        labels = _checked_labels(y)
+        labels = _labels.checked(y)
         if not hasattr(self, "_runner"):
             absent = 0 if classes is None else len(np.setdiff1d(classes, labels))
             return self._train(X, labels, None, spare=max(self.spare or 1, absent))
@@ -67,9 +66,8 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
     def forget(self, label: Any) -> Self:
         """Removes a class, so that its rows are rejected or go to another."""
         no_rows = np.empty((0, self._fitted().columns))
-        return self._take_classes(
-            self._learn(no_rows, (), self._class_names(np.array([label]))), {}
-        )
+        runner = self._learn(no_rows, (), forgotten=self._class_names(np.array([label])))
+        return self._take_classes(runner, {})
 
     def _train(self, X: ArrayLike, labels: Array, weights: Array | None, **options: Any) -> Self:
         balance = self.class_weight == "balanced"
@@ -79,24 +77,25 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
             weights = by_class if weights is None else by_class * weights
         rows = TrainingRows(X, labels, weights, self.window)
         classes, indices = np.unique(rows.y, return_inverse=True)
-        self._fit(rows, indices, class_names(classes), balance=balance, **options)
+        self._fit(rows, indices, _labels.names(classes), balance=balance, **options)
         return self._set_classes(classes)
 
     def predict(self, X: ArrayLike) -> Array:
         """Each row's nearest class or, if it is rejected and there is one, `unknown_label`."""
         (answers,) = self._classify(X)
         if self.unknown_label is None:
-            return self._labels.take(answers["nearest"])
-        labels = _append(self._labels, self.unknown_label)
-        return labels.take(np.where(answers["accepted"], answers["nearest"], len(self._labels)))
+            return self._model_classes.take(answers["nearest"])
+        labels = _labels.append(self._model_classes, self.unknown_label)
+        return labels.take(
+            np.where(answers["accepted"], answers["nearest"], len(self._model_classes))
+        )
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`. As in `dendra eval`, a label may be spelt in any usual way."""
         labels, weights = self._by_answer(X, checked_y(y), checked_weights(sample_weight))
         answers = self.predict(X)
-        right = (answers.astype(object) == labels.astype(object)) | (
-            _keys(answers) == _keys(labels)
-        )
+        equal = answers.astype(object) == labels.astype(object)
+        right = equal | (_labels.keys(answers) == _labels.keys(labels))
         return float(np.average(right, weights=weights))
 
     def score_samples(self, X: ArrayLike) -> Array:
@@ -125,27 +124,38 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
 
     @classmethod
     def _from_runner(cls, runner: Runner, **parameters: Any) -> Self:
-        return super()._from_runner(runner, **parameters)._set_classes(_labels(runner.classes))
+        return (
+            super()._from_runner(runner, **parameters)._set_classes(_labels.parse(runner.classes))
+        )
 
     def _set_classes(self, labels: Array) -> Self:
         """Takes the labels in the model's order. scikit-learn's metrics need them sorted."""
         order = np.argsort(labels)
-        self._labels, self.classes_ = labels, labels[order]
+        self.classes_ = labels[order]
         self._order = None if np.array_equal(order, np.arange(len(labels))) else order
         return self
+
+    @property
+    def _model_classes(self) -> Array:
+        """The classes in the model's order."""
+        return self.classes_ if self._order is None else self.classes_[np.argsort(self._order)]
 
     def _class_names(self, labels: Array) -> Names:
         """The model's own name for each label that it knows."""
         known = {_native.key(name): name for name in self._runner.classes}
-        return tuple(known.get(_native.key(name), name) for name in class_names(labels))
+        return tuple(known.get(_native.key(name), name) for name in _labels.names(labels))
 
     def _take_classes(self, runner: Runner, taught: dict[str, Any]) -> Self:
-        by_name = taught | dict(zip(self._runner.classes, self._labels.tolist(), strict=True))
+        by_name = taught | dict(
+            zip(self._runner.classes, self._model_classes.tolist(), strict=True)
+        )
         labels = [by_name[name] for name in runner.classes]
         if len({isinstance(label, str) for label in labels}) > 1:
             raise ValueError(f"labels must be all text or all numbers, not {labels}")
         self._carry_on_with(runner)
-        return self._set_classes(np.array(labels, object if self._labels.dtype == object else None))
+        return self._set_classes(
+            np.array(labels, object if self._model_classes.dtype == object else None)
+        )
 
     def _by_class(self, columns: Array) -> Array:
         return columns if self._order is None else columns.take(self._order, axis=1)
@@ -157,41 +167,3 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
         converted = np.empty(scores.shape)
         convert(self._runner.model, answers, scores, converted)
         return self._by_class(converted)
-
-
-def _checked_labels(y: ArrayLike) -> Array:
-    labels = checked_y(y)
-    check_classification_targets(labels)
-    return labels
-
-
-def class_names(classes: Array) -> Names:
-    """The labels as the program spells them."""
-    labels: dict[str, Any] = {}
-    for label in classes.tolist():
-        if (other := labels.setdefault(_native.key(str(label)), label)) != label:
-            raise ValueError(f"the labels {other!r} and {label!r} are one class, spelt in two ways")
-    return tuple(map(str, classes))
-
-
-def _keys(labels: Array) -> Array:
-    texts = list(map(str, labels.tolist()))
-    keys = {text: _native.key(text) for text in set(texts)}
-    return np.fromiter(map(keys.__getitem__, texts), object)
-
-
-def _labels(names: list[str]) -> Array:
-    """A model file holds its classes as text; those that were numbers become numbers again."""
-    for kind in (int, float, "True".__eq__):
-        with suppress(ValueError):
-            labels = [kind(name) for name in names]
-            if list(map(str, labels)) == names:
-                return np.array(labels)
-    return np.array(names, dtype=object)
-
-
-def _append(labels: Array, label: Any) -> Array:
-    """Keeps numbers numbers and text text, which NumPy would not do when they are mixed."""
-    both_numbers = labels.dtype.kind in "biuf" and isinstance(label, Real)
-    both_text = labels.dtype.kind == "U" and isinstance(label, str)
-    return np.array([*labels.tolist(), label], dtype=None if both_numbers or both_text else object)

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _names, _native
-from ._classifier import DendraClassifier, class_names
+from . import _labels, _names, _native
+from ._classifier import DendraClassifier
 from ._libraries import Source, by_category, source_of
 from ._names import Names
 from ._regressor import DendraRegressor
@@ -79,7 +79,7 @@ def _import(source: Source, X: ArrayLike | None) -> DendraClassifier | DendraReg
     labels = np.arange(len(bases)) if source.labels is None else np.asarray(source.labels)
     if meaning != _Meaning.NUMBER and len(labels) != len(bases):
         raise ValueError(f"it has {len(labels)} classes, but {len(bases)} outputs")
-    classes = () if meaning == _Meaning.NUMBER else class_names(labels)
+    classes = () if meaning == _Meaning.NUMBER else _labels.names(labels)
     ordinary = [] if rows is None else [rows.table(rows.y, ("ordinary",))]
     forest = (trees, nodes, values, bases, scale, meaning, source.rounds_to_float)
     runner = Runner(_native.import_trees(*forest, features, classes, *ordinary))
