@@ -83,6 +83,7 @@ def test_importances_and_weights_serve_scikit_learns_own_tools():
     ("parameters", "keywords", "options"),
     [
         (QUICK, {"input": "codes", "lanes": 2}, ["--input", "codes", "--lanes", 2]),
+        (QUICK, {"bus": "axi-lite"}, ["--bus", "axi-lite"]),
         (QUICK, {"as_": "c", "name": "iris"}, ["--as", "c", "--name", "iris"]),
         ({"luts": 40}, {"as_": "logic", "bits": 12}, ["--as", "logic", "--bits", 12]),
     ],

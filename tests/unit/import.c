@@ -84,7 +84,7 @@ static void check_row(const grove *g, const dendra_model *model, const double *r
   add_leaves(g, row, sums);
   uint8_t inputs[64];
   int32_t scores[CLASSES];
-  dendra_rows rows = rows_slice(&(dendra_rows){row, DENDRA_DOUBLES, 1, COLUMNS}, 0, 1);
+  dendra_rows rows = rows_slice(&(dendra_rows){.data = row, .columns = COLUMNS}, 0, 1);
   reference_encode(model, &rows, 0, inputs);
   cr_assert(reference_classify(model, inputs, scores).accepted);
   for (size_t c = 1; c < CLASSES; c++)
