@@ -74,3 +74,29 @@ Test(encoder, values_on_and_beside_each_cut_get_the_reference_code) {
     dendra_model_free(model);
   }
 }
+
+Test(encoder, whole_numbers_get_the_reference_code_with_and_without_strays) {
+  static const double strays[] = {0.5, 1e-12, -1e-12, -5, 300, -300, 70000, 3e9, -3e9, NAN};
+  static double doubles[PROBED_ROWS][PROBED_FEATURES];
+  static float floats[PROBED_ROWS][PROBED_FEATURES];
+  for (uint64_t seed = 0; seed < 6; seed++) {
+    random_source random = {seed};
+    dendra_model *model = random_features(&random, PROBED_FEATURES);
+    for (size_t f = 0; f < PROBED_FEATURES; f++) {
+      model_feature *feature = &model->features[f];
+      size_t width = 1 + random_below(&random, 250);
+      feature->whole = true;
+      feature->span = (dendra_span){-30, -31 + (double)width};
+      for (size_t i = 0; f % 2 && i < feature->cut_count; i++)
+        feature->cuts[i] = round(feature->cuts[i]);
+      for (size_t row = 0; row < PROBED_ROWS; row++) {
+        double stray = row % 131 == f ? strays[row / 131] : 0;
+        floats[row][f] =
+            (float)(doubles[row][f] = (double)random_below(&random, width) - 30 + stray);
+      }
+    }
+    expect_codes(model, (dendra_rows){doubles, DENDRA_DOUBLES, PROBED_ROWS, PROBED_FEATURES, 0, 0});
+    expect_codes(model, (dendra_rows){floats, DENDRA_FLOATS, PROBED_ROWS, PROBED_FEATURES, 0, 0});
+    dendra_model_free(model);
+  }
+}

@@ -14,7 +14,7 @@ enum {
   CACHE_LINE = 64
 };
 
-// Past the run's last row they are arbitrary.
+// Past the run's last row they repeat earlier ones.
 typedef union {
   floats vectors[RUN_VECTORS];
   float each[RUN];
@@ -53,11 +53,32 @@ SIMD_INLINE void read_keys(const dendra_rows *band, run_keys keys[BAND]) {
     for (; top + FLOAT_LANES <= band->count; top += FLOAT_LANES)
       transpose_band(*band, top, FLOAT_LANES, keys);
     if (top < band->count) transpose_band(*band, top, band->count - top, keys);
-    return;
+  } else {
+    for (size_t c = 0; c < band->columns; c++) {
+      if (band->row_stride == size) read_column(*band, c, size, keys[c].each); // in vectors
+      else read_column(*band, c, band->row_stride, keys[c].each);
+      for (size_t row = band->count; row % FLOAT_LANES; row++) keys[c].each[row] = keys[c].each[0];
+    }
   }
-  for (size_t c = 0; c < band->columns; c++)
-    if (band->row_stride == size) read_column(*band, c, size, keys[c].each); // in vectors
-    else read_column(*band, c, band->row_stride, keys[c].each);
+  for (size_t v = howmany(band->count, FLOAT_LANES); v < RUN_VECTORS; v++)
+    for (size_t c = 0; c < band->columns; c++) keys[c].vectors[v] = keys[c].vectors[0];
+}
+
+SIMD_INLINE bool keys_are_exact(const dendra_rows *column, const run_keys *keys) {
+  if (column->format == DENDRA_FLOATS) return true;
+  typedef VECTOR_OF(double) doubles;
+  enum { LANES = VECTOR_BYTES / sizeof(double) };
+  longs differences = {0};
+  size_t row = 0;
+  for (; row + LANES <= column->count; row += LANES) {
+    doubles values, widened;
+    for (size_t i = 0; i < LANES; i++) values[i] = rows_value(column, row + i, 0);
+    for (size_t i = 0; i < LANES; i++) widened[i] = keys->each[row + i];
+    differences |= (longs)values ^ (longs)widened;
+  }
+  bool exact = !sign_bits((bytes)((bytes)differences != 0));
+  for (; row < column->count; row++) exact &= rows_value(column, row, 0) == keys->each[row];
+  return exact;
 }
 
 // The processor does not foresee a walk across a table's grain. So with each column, this fetches

@@ -4,7 +4,7 @@
 #include "model/encoder_keys.h"
 #include "model/encoder_search.h"
 
-enum { TREE_DEPTH = SIMD_LEVEL == LEVEL_AVX2 ? TOP_DEPTH : DEPTH_MAX };
+enum { HAS_GROUPS = GROUPS_AT(SIMD_LEVEL), TREE_DEPTH = HAS_GROUPS ? TOP_DEPTH : DEPTH_MAX };
 
 typedef union {
   ints vectors[RUN_VECTORS];
@@ -126,7 +126,7 @@ SIMD_INLINE void find_ranks(const feature_search *search, const dendra_rows *col
                             const run_keys *keys, run_ranks *ranks) {
   run_ties ties = {0};
   descend(search, column->format, keys, ranks, ties);
-  if (SIMD_LEVEL == LEVEL_AVX2 && search->grouped)
+  if (HAS_GROUPS && search->grouped)
     for (size_t top = 0; top < column->count; top += GROUP_CUTS)
       count_in_groups(search, column, top, keys->each, ranks->each);
   settle_ties(search->cuts, column, ties, ranks->each);

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "model/reference.h"
 #include "support/error.h"
 
 // How a model reads a feature. A border is a code that it tells from the code below.
@@ -102,11 +103,29 @@ static bool lay_cuts(const model_feature *feature, simd_level level, feature_sea
     search->cuts[i] = cut;
     search->rounded_cuts[i] = round_up(cut);
   }
-  search->grouped = level == LEVEL_AVX2 && search->depth > TOP_DEPTH;
+  search->grouped = GROUPS_AT(level) && search->depth > TOP_DEPTH;
   if (search->grouped) search->depth -= DEPTH_MAX - TOP_DEPTH;
   search->top_step =
       (uint8_t)((search->grouped ? GROUP_CUTS : 1) << MAX(search->depth - TOP_DEPTH, 0));
   plant_trees(search);
+  return true;
+}
+
+// `column` is the feature that knows the training values. A piece costs a third of a level.
+static bool list_wholes(const model_feature *feature, const model_feature *column, simd_level level,
+                        feature_search *search) {
+  enum { SLACK = 4, EXACT_FLOAT = 1 << 23 };
+  double low = column->span.low - SLACK, high = column->span.high + SLACK;
+  double pieces = ceil((high - low + 1) / LISTED_CODES);
+  int levels = search->depth + (search->grouped ? DEPTH_MAX - TOP_DEPTH : 0);
+  if (!column->whole || !shuffles_at(level) || !(fabs(low) < EXACT_FLOAT) || !(pieces >= 1) ||
+      pieces > MIN(MOST_PIECES, 3 * (levels - 1)))
+    return true;
+  whole_table *table = search->wholes = malloc(sizeof *table);
+  if (!table) return false;
+  *table = (whole_table){(int32_t)low, (uint8_t)pieces, {{0}}};
+  for (int32_t i = 0; i < table->piece_count * LISTED_CODES; i++)
+    table->pieces[i / LISTED_CODES][i % LISTED_CODES] = reference_code(feature, table->first + i);
   return true;
 }
 
@@ -128,7 +147,8 @@ static bool add_search(encoder *self, size_t f, const feature_use *use) {
                              .highest = feature->highest,
                              .stand_in = feature->stand_in};
   search->listed = use && list_codes(feature, use, search);
-  return lay_cuts(feature, self->level, search);
+  return lay_cuts(feature, self->level, search) &&
+         list_wholes(feature, &self->model->features[feature->column], self->level, search);
 }
 
 static int compare_columns(const void *a, const void *b) {
@@ -156,6 +176,9 @@ dendra_status encoder_create(const dendra_model *model, encoder **out, dendra_er
 }
 
 void encoder_free(encoder *self) {
-  for (size_t i = 0; self && i < self->search_count; i++) free(self->searches[i].cuts);
+  for (size_t i = 0; self && i < self->search_count; i++) {
+    free(self->searches[i].cuts);
+    free(self->searches[i].wholes);
+  }
   free(self);
 }

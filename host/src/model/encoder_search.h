@@ -10,8 +10,18 @@ enum {
   // cuts.
   TOP_DEPTH = 5,
   GROUP_CUTS = 1 << (DEPTH_MAX - TOP_DEPTH),
-  LISTED_CODES = 16
+  LISTED_CODES = 16, // that one byte shuffle picks from
+  MOST_PIECES = 15
 };
+
+#define GROUPS_AT(level) (VECTOR_BYTES_AT(level) == GROUP_CUTS * sizeof(float))
+
+// The codes of the whole numbers around a column's training values, where those were all whole.
+typedef struct {
+  int32_t first;
+  uint8_t piece_count;
+  uint8_t pieces[MOST_PIECES][LISTED_CODES];
+} whole_table;
 
 // NaN pads every list, since no value reaches it. Level n of a tree starts at its entry 2^n.
 typedef struct {
@@ -19,6 +29,7 @@ typedef struct {
   float *rounded_cuts; // rounded up, so that comparing a float with them is exact
   float *float_tree;   // of those
   float *double_tree;  // of the cuts' nearest floats, with a last level of leaves
+  whole_table *wholes; // or NULL
   uint32_t feature, column;
   uint8_t cut_count, depth;
   uint8_t top_step; // the cuts that each pivot of the top levels stands for

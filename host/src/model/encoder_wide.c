@@ -23,17 +23,49 @@ static inline bytes guard(const feature_search *search, bytes codes, bytes *refu
   return (codes & ~outside) | (all_bytes(search->stand_in) & outside);
 }
 
-SIMD_INLINE void encode_feature(const feature_search *search, const dendra_rows *column,
-                                const run_keys *keys, code_target target) {
-  if (search->only_guarded && all_safe(search, keys)) return;
+// Looks the codes up, unless some key is not one of the table's numbers.
+SIMD_INLINE bool look_up_wholes(const whole_table *table, const run_keys *keys, bytes *codes) {
+  lane_set whole = ~(lane_set){0};
+  run_ranks counts; // from 1, so that narrowing leaves no number below the table inside it
+  for (size_t v = 0; v < RUN_VECTORS; v++) {
+    untyped numbers = NATIVE(cvttps_epi32)(keys->vectors[v]);
+    whole &= equal(NATIVE(cvtepi32_ps)(numbers), keys->vectors[v]);
+    counts.vectors[v] = (ints)NATIVE(sub_epi32)(numbers, NATIVE(set1_epi32)(table->first - 1));
+  }
+  bytes places[CODE_VECTORS], last = all_bytes(table->piece_count * LISTED_CODES - 1), past = {0};
+  for (size_t v = 0; v < CODE_VECTORS; v++) {
+    places[v] = BYTEWISE(sub_epi8, narrow(counts.vectors + 4 * v), all_bytes(1));
+    past |= BYTEWISE(subs_epu8, places[v], last);
+    codes[v] = (bytes){0};
+  }
+  if (lane_bits(~whole) || sign_bits((bytes)(past != 0))) return false;
+  for (size_t piece = 0; piece < table->piece_count; piece++)
+    for (size_t v = 0; v < CODE_VECTORS; v++) { // a place outside the piece gets its top bit set
+      bytes within = BYTEWISE(adds_epu8, places[v], all_bytes(0x80 - LISTED_CODES));
+      codes[v] |= look_up(load_table(table->pieces[piece]), within);
+      places[v] = BYTEWISE(sub_epi8, places[v], all_bytes(LISTED_CODES));
+    }
+  return true;
+}
+
+SIMD_INLINE void find_codes(const feature_search *search, const dendra_rows *column,
+                            const run_keys *keys, bytes *codes) {
+  if (search->wholes && look_up_wholes(search->wholes, keys, codes) && keys_are_exact(column, keys))
+    return;
   run_ranks ranks;
   find_ranks(search, column, keys, &ranks);
-  bytes codes[CODE_VECTORS];
   for (size_t v = 0; v < CODE_VECTORS; v++) {
     bytes rank = narrow(ranks.vectors + 4 * v);
     codes[v] = search->listed ? look_up(load_table(search->codes), rank)
                               : BYTEWISE(add_epi8, rank, all_bytes(search->first_code));
   }
+}
+
+SIMD_INLINE void encode_feature(const feature_search *search, const dendra_rows *column,
+                                const run_keys *keys, code_target target) {
+  if (search->only_guarded && all_safe(search, keys)) return;
+  bytes codes[CODE_VECTORS];
+  find_codes(search, column, keys, codes);
   uint8_t *first = target.codes + search->feature * target.feature_step;
   if (target.refused)
     for (size_t v = 0; v < CODE_VECTORS; v++)
@@ -79,7 +111,6 @@ void SIMD_NAME(encode_rows)(const encoder *coder, const dendra_rows *rows, code_
     return;
   }
   run_keys keys[BAND];
-  if (rows->count < RUN) memset(keys, 0, sizeof keys);
   for (size_t top = 0; top < rows->count; top += RUN) {
     dendra_rows run = rows_slice(rows, top, MIN(RUN, rows->count - top));
     code_target part = target;

@@ -151,7 +151,7 @@ void SIMD_NAME(classify_tile)(const tile_program *program, const tile *in, dendr
   size_t rows = roundup(in->rows, FLOAT_LANES), classes = model->class_count;
   alignas(TILE_ALIGNMENT) int32_t recent[QUAD_FLOATS][TILE_ROWS];
   leaders lead;
-  for (size_t row = 0; row < rows; row++) lead.best[row] = INT32_MIN, lead.nearest[row] = 0;
+  for (size_t row = 0; row < TILE_ROWS; row++) lead.best[row] = INT32_MIN, lead.nearest[row] = 0;
   for (size_t n = 0, c = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
     int32_t *totals = recent[scores ? c % QUAD_FLOATS : 0];
