@@ -2,6 +2,8 @@
 // exponentials are powers of one number, and come from a table. No bit depends on the processor.
 #include "model/probabilities_simd.h"
 
+#include <simde/x86/sse4.1.h>
+#include <stdbool.h>
 #include <sys/param.h>
 
 #include "support/portable_math.h"
@@ -38,29 +40,61 @@ static void fill_table(shares *of, uint32_t widest_gap) {
   }
 }
 
-static inline double share_of(const shares *of, uint32_t gap) {
+SIMD_INLINE double share_of(const shares *of, bool in_table, int32_t best, int32_t score) {
+  if (in_table) return of->table[(ptrdiff_t)best - score];
+  uint32_t gap = (uint32_t)best - (uint32_t)score;
   double share = of->table[gap % TABLE_SIZE];
   for (uint32_t high = gap / TABLE_SIZE; high; high &= high - 1)
     share *= of->of_bit[TABLE_BITS + __builtin_ctz(high)];
   return share;
 }
 
+// The last four may overlap those before them.
+static inline int32_t greatest(const int32_t *scores, size_t count) {
+  if (count < 4) return MAX(MAX(scores[0], scores[count / 2]), scores[count - 1]);
+  simde__m128i most = simde_mm_loadu_si128(scores + count - 4);
+  for (size_t c = 0; c + 4 < count; c += 4)
+    most = simde_mm_max_epi32(most, simde_mm_loadu_si128(scores + c));
+  most = simde_mm_max_epi32(most, simde_mm_shuffle_epi32(most, SIMDE_MM_SHUFFLE(1, 0, 3, 2)));
+  most = simde_mm_max_epi32(most, simde_mm_shuffle_epi32(most, SIMDE_MM_SHUFFLE(2, 3, 0, 1)));
+  return simde_mm_cvtsi128_si32(most);
+}
+
+// Four sums are kept on every processor, so that all round alike.
+SIMD_INLINE void share_row(const shares *of, bool in_table, int32_t best, const int32_t *scores,
+                           size_t classes, double *restrict out) {
+  typedef double four __attribute__((vector_size(4 * sizeof(double)), aligned(8), may_alias));
+  size_t in_fours = classes - classes % 4;
+  four sums = {0};
+  for (size_t c = 0; c < in_fours; c += 4) {
+    four some = {
+        share_of(of, in_table, best, scores[c]), share_of(of, in_table, best, scores[c + 1]),
+        share_of(of, in_table, best, scores[c + 2]), share_of(of, in_table, best, scores[c + 3])};
+    sums += *(four *)(out + c) = some;
+  }
+  double sum = (sums[0] + sums[2]) + (sums[1] + sums[3]), rest[3] = {0};
+  for (size_t i = 0; i < classes % 4; i++)
+    sum += rest[i] = share_of(of, in_table, best, scores[in_fours + i]);
+  double inverse = 1 / sum;
+  for (size_t c = 0; c < in_fours; c += 4) *(four *)(out + c) *= inverse;
+  for (size_t i = 0; i < classes % 4; i++) out[in_fours + i] = rest[i] * inverse;
+}
+
+// Rows go in blocks, and each step has a loop of its own, so that the rows' work overlaps.
 void SIMD_NAME(softmax_rows)(double scale, const int32_t *scores, size_t count, size_t classes,
                              double *restrict out) {
+  enum { BLOCK = 32 };
   shares of;
   share_bits(scale, &of);
-  for (size_t row = 0; row < count; row++, scores += classes, out += classes) {
-    int32_t best = INT32_MIN, worst = INT32_MAX;
-    for (size_t c = 0; c < classes; c++) best = MAX(best, scores[c]), worst = MIN(worst, scores[c]);
-    uint32_t widest = (uint32_t)best - (uint32_t)worst;
+  for (size_t rows; (rows = MIN(count, BLOCK)); count -= rows) {
+    int32_t highest = INT32_MIN, lowest = INT32_MAX, best[BLOCK];
+    for (size_t i = 0; i < rows * classes; i++)
+      highest = MAX(highest, scores[i]), lowest = MIN(lowest, scores[i]);
+    uint32_t widest = (uint32_t)highest - (uint32_t)lowest;
     fill_table(&of, widest);
-    double sum = 0;
-    if (widest < TABLE_SIZE)
-      for (size_t c = 0; c < classes; c++) sum += out[c] = of.table[best - scores[c]];
-    else
-      for (size_t c = 0; c < classes; c++)
-        sum += out[c] = share_of(&of, (uint32_t)best - (uint32_t)scores[c]);
-    double inverse = 1 / sum;
-    for (size_t c = 0; c < classes; c++) out[c] *= inverse;
+    for (size_t row = 0; row < rows; row++) best[row] = greatest(scores + row * classes, classes);
+    for (size_t row = 0; row < rows; row++, scores += classes, out += classes)
+      if (widest < TABLE_SIZE) share_row(&of, true, best[row], scores, classes, out);
+      else share_row(&of, false, best[row], scores, classes, out);
   }
 }
