@@ -1,13 +1,25 @@
-"""Prints the figures of docs/benchmarks.md: the named parts, or all of them."""
+"""Prints the figures of docs/benchmarks.md: main.py FOLDER_OF_TABLES [PART...]"""
 
 import sys
+from collections.abc import Callable
+from functools import partial
 
+import calls
 import commands
 import cpu
+import imported
 import peers
-import survey
 
-PARTS = {"cpu": cpu.run, "peers": peers.run, "commands": commands.run, "survey": survey.run}
+folder, *chosen = sys.argv[1:]
+PARTS: dict[str, Callable[[], None]] = {
+    "peers": partial(peers.run, folder),
+    "imported": partial(imported.run, folder),
+    "cpu": cpu.run,
+    "calls": calls.run,
+    "commands": commands.run,
+}
 
-for part in sys.argv[1:] or PARTS:
+if unknown := set(chosen) - set(PARTS):
+    raise SystemExit(f"no part is named {unknown.pop()}; the parts are {', '.join(PARTS)}")
+for part in chosen or PARTS:
     PARTS[part]()

@@ -1,12 +1,13 @@
 """What the parts of the benchmark share: tables, clocks, the program and the printing."""
 
 import json
+import resource
 import subprocess
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,12 +15,15 @@ from numpy.typing import NDArray
 from sklearn.datasets import make_classification
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = ROOT / "build/dendra"
 WORK = ROOT / "build/bench"
 LETTER_TRAIN = ROOT / "tests/data/letter_train.csv"
 LETTER_TEST = ROOT / "tests/data/letter_test.csv"
 MILLION = 1_000_000
 ROUNDS = 5  # things that are compared take turns, so that a busy spell does not fall on one alone
+TURN_SECONDS, LAP_SECONDS = 0.02, 0.001
 Array = NDArray[Any]
+Key = TypeVar("Key")
 
 
 def best_seconds(action: Callable[[], object], patience: float = 1.0) -> float:
@@ -33,9 +37,29 @@ def best_seconds(action: Callable[[], object], patience: float = 1.0) -> float:
     return best
 
 
+def cpu_seconds() -> float:
+    """Of this process, and of the programs that it has run."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def race(actions: Mapping[Key, Callable[[], object]]) -> dict[Key, float]:
+    """Each action's least CPU time for a call. They take turns, so all meet the same load."""
+    best = dict.fromkeys(actions, float("inf"))
+    for _ in range(ROUNDS):
+        for name, action in actions.items():
+            end = cpu_seconds() + TURN_SECONDS
+            while (start := cpu_seconds()) < end:
+                calls = max(int(LAP_SECONDS / best[name]), 1)
+                for _ in range(calls):
+                    action()
+                best[name] = min(best[name], (cpu_seconds() - start) / calls)
+    return best
+
+
 def dendra(*arguments: object, keep_output: bool = False) -> str:
     output = subprocess.PIPE if keep_output else subprocess.DEVNULL
-    command = [str(ROOT / "build/dendra"), *map(str, arguments)]
+    command = [str(PROGRAM), *map(str, arguments)]
     result = subprocess.run(command, stdout=output, stderr=subprocess.PIPE, text=True)
     if result.returncode:
         raise SystemExit(result.stderr)
@@ -49,10 +73,11 @@ def dendra_bench(model: Path, rows: Path, *options: object) -> dict[str, float]:
     return figures
 
 
-@cache
 def trained(table: Path, *options: object) -> Path:
+    """A model is kept until the program is built again."""
     model = WORK / ("_".join(map(str, (table.stem, *options))) + ".json")
-    dendra("train", table, "-o", model, *options)
+    if not model.exists() or model.stat().st_mtime < PROGRAM.stat().st_mtime:
+        dendra("train", table, "-o", model, *options)
     return model
 
 
@@ -91,6 +116,15 @@ def duration(seconds: float) -> str:
         if seconds >= size:
             return f"{seconds / size:.3g} {unit}"
     return f"{seconds * 1e6:.3g} µs"
+
+
+def processor_has(flag: str) -> bool:
+    return flag in Path("/proc/cpuinfo").read_text().split()
+
+
+def figure(value: float) -> str:
+    """To three digits."""
+    return f"{float(f'{value:.3g}'):,g}" if value >= 100 else f"{value:#.3g}"
 
 
 def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

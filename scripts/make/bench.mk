@@ -1,15 +1,11 @@
-# The benchmarks. PARTS picks among cpu, peers, commands and survey.
+# The figures of docs/benchmarks.md. PARTS picks among peers, imported, cpu, calls and commands.
+# TABLES is a folder of further tables, each a NAME_train.csv and a NAME_test.csv.
 
-$(BUILD)/bench/cpu_loop: scripts/bench/cpu_loop.c
-	@mkdir -p $(@D)
-	$(CC) -O3 -mavx2 -Ihost/src $< -o $@
-tidy/scripts/bench/cpu_loop.c: C_FLAGS += -mavx2
+tidy/scripts/bench/mlp16.c: C_FLAGS += -mavx2
 
-# The peers' BLAS picks its own kernels, whatever the environment says.
 .PHONY: bench
 bench: ## time every path beside its peers
 	@VENV=$(VENV) scripts/setup build test bench
-	@$(MAKE) all python $(if $(IS_X86),$(BUILD)/bench/cpu_loop)
+	@$(MAKE) all python
 	@mkdir -p $(BUILD)/bench
-	@env -u OPENBLAS_CORETYPE -u OPENBLAS_L2_SIZE PYTHONPATH=$(BUILD)/python \
-	  $(PYTHON) scripts/bench/main.py $(PARTS)
+	@PYTHONPATH=$(BUILD)/python $(PYTHON) scripts/bench/main.py '$(TABLES)' $(PARTS)

@@ -1,6 +1,9 @@
 """dendra bench on each kind of model, and the cpu device's narrower builds."""
 
 import json
+import math
+
+import pytest
 
 
 def bench(dendra, *arguments):
@@ -21,6 +24,27 @@ def test_bench_takes_the_codes_of_a_column_that_is_cut_twice(dendra, trained, da
 def test_bench_takes_a_model_of_a_number(dendra, trained, data):
     model = trained("iris", "--target", "petal_width", "--pairs", 64, "--epochs", 3)
     assert bench(dendra, model, data / "iris_train.csv")["rows_per_second"] > 0
+
+
+@pytest.fixture
+def recording(dendra, tmp_path):
+    samples, model = tmp_path / "samples.csv", tmp_path / "model.json"
+    speeds = [0.3 if n // 256 % 2 else 1.4 for n in range(2048)]
+    lines = (f"{math.sin(n * speed):.3f},at {speed}\n" for n, speed in enumerate(speeds))
+    samples.write_text("x,class\n" + "".join(lines))
+    dendra("train", samples, "-o", model, "--window", 32, "--hop", 8, "--pairs", 64, "--epochs", 3)
+    return model, samples
+
+
+def test_bench_counts_samples_and_windows(dendra, recording):
+    speed = bench(dendra, *recording)
+    assert speed["input"] == "samples"
+    assert speed["samples_per_second"] == pytest.approx(8 * speed["rows_per_second"])
+
+
+def test_bench_needs_a_whole_window(dendra, recording):
+    result = dendra("bench", recording[0], "-", input="x\n1\n2\n", status=1)
+    assert "too few samples for a window" in result.stderr
 
 
 def test_the_baseline_build_gives_the_same_bytes(dendra, trained, data):
