@@ -267,6 +267,14 @@ def test_a_file_without_labels_is_named_after_its_class(dendra, train_files, tmp
     assert sum(json.loads(report)["confusion"]["dry"].values()) == 30
 
 
+def test_a_first_file_of_a_sensor_at_rest_has_no_label(train_files):
+    files = {"rest.csv": "x,z\n0.1,9.81\n0.2,9.82\n", "shake.csv": "x,z\n3.1,4.5\n2.2,14.5\n"}
+    assert [neuron["name"] for neuron in json.loads(train_files(files))["neurons"]] == [
+        "rest",
+        "shake",
+    ]
+
+
 # ---- Files without a header ----
 
 

@@ -103,6 +103,7 @@ FORMS = {
     "row numbers": lambda rows: with_column(rows, "n", lambda i: i + 1),
     "shuffled ids": lambda rows: with_column(rows, "plant_id", lambda i: i * 37 % 211),
     "unique names": lambda rows: with_column(rows, "name", lambda i: f"plant,\nno. {i}"),
+    "remarks": lambda rows: write([[*rows[0], "Remarks"], *([*r, "checked"] for r in rows[1:])]),
     "empty column": lambda rows: with_column(rows, "notes", lambda i: ""),
 }
 

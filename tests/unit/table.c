@@ -220,18 +220,19 @@ Test(table, words_that_differ_in_any_one_byte_or_in_length_are_told_apart) {
 }
 
 // A splitter that merges gaps always goes through libcsv, and these lines have no gaps to merge.
-Test(table, a_line_without_quotes_is_cut_as_libcsv_cuts_it) {
-  static const char *const cells[] = {"7", " -2.5",        "a b ", "\tx", "\u00ac\u00ab",
-                                      "-", "a longer word"};
+Test(table, a_line_is_cut_as_libcsv_cuts_it) {
+  static const char *const cells[] = {"7",       " -2.5",         "a b ",    "\tx",  "\u00ac\u00ab",
+                                      "-",       "a longer word", "\" x \"", "\"\"", "\"3\"",
+                                      " \"3\" ", "\"a,\"\",b\"",  "\",\""};
   random_source random = {1};
   splitter quick, parsed;
   splitter_init(&quick, ',', false);
   splitter_init(&parsed, ',', true);
   for (int round = 0; round < 2000; round++) {
+    size_t choices = 1 + random_below(&random, sizeof cells / sizeof *cells);
     char line[1024], *end = line;
     for (size_t left = 1 + random_below(&random, 60); left; left--)
-      end = stpcpy(stpcpy(end, cells[random_below(&random, sizeof cells / sizeof *cells)]),
-                   left > 1 ? "," : "\r\n");
+      end = stpcpy(stpcpy(end, cells[random_below(&random, choices)]), left > 1 ? "," : "\r\n");
     REQUIRE_OK(splitter_next(&quick, &(cursor){line, end, true, 1}, &err));
     REQUIRE_OK(splitter_next(&parsed, &(cursor){line, end, true, 1}, &err));
     bool same = quick.row.count == parsed.row.count;

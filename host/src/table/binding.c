@@ -27,8 +27,9 @@ static dendra_status list_classes(binding *b, size_t classes, dendra_error *err)
   word_buffer buffer = {0};
   dendra_status status = DENDRA_OK;
   for (size_t i = 0, index; i < 2 * classes && status == DENDRA_OK; i++) {
-    const char *name = dendra_model_class_name(b->model, i % classes);
-    status = words_add(&b->spellings, i < classes ? name : spelling_key(name, &buffer), &index, err);
+    const char *name = dendra_model_class_name(b->model, i < classes ? i : i - classes);
+    status =
+        words_add(&b->spellings, i < classes ? name : spelling_key(name, &buffer), &index, err);
     if (status == DENDRA_OK && !b->spelt_classes[index]) b->spelt_classes[index] = name;
   }
   free(buffer.text);
@@ -51,7 +52,8 @@ static dendra_status list_needs(binding *b, dendra_error *err) {
   b->has_classes = info.output == DENDRA_OUTPUT_CLASS;
   b->names[info.features] = info.label ? info.label : b->has_classes ? "class" : "target";
   double middle = b->model->estimate_offset; // a target read with the wrong mark is 1,000 times off
-  b->target_span = (dendra_span){MIN(middle / TARGET_SPREAD, middle * TARGET_SPREAD), MAX(middle / TARGET_SPREAD, middle * TARGET_SPREAD)};
+  b->target_span = (dendra_span){MIN(middle / TARGET_SPREAD, middle * TARGET_SPREAD),
+                                 MAX(middle / TARGET_SPREAD, middle * TARGET_SPREAD)};
   return b->has_classes ? list_classes(b, info.classes, err) : DENDRA_OK;
 }
 
@@ -66,7 +68,8 @@ static dendra_status bind_by_names(binding *b, dendra_error *err) {
   for (size_t i = 0; i < features; i++)
     label_is_apart &= strcmp(b->names[i], b->names[features]) != 0;
   found[features] = WORD_ABSENT;
-  dendra_status status = names_match(columns, (name_list){b->names, features + label_is_apart}, found, err);
+  dendra_status status =
+      names_match(columns, (name_list){b->names, features + label_is_apart}, found, err);
   if (b->shape.has_index && found[0] == 0 && binding_lacks_names(b)) found[0] = WORD_ABSENT;
   for (size_t i = 0; i < features && status == DENDRA_OK; i++) {
     b->features[i].column = found[i];
@@ -89,8 +92,13 @@ static dendra_status bind_features(binding *b, source *input, dendra_error *err)
   }
   TRY(binding_by_places(b, err));
   if (shape->top.exists)
-    source_note(input, "line %zu is a header, but the model has no column names, so the features are taken in order", shape->top_line);
-  else source_note(input, "no header, so the features are taken in order, from column %zu", b->features->column + 1);
+    source_note(input,
+                "line %zu is a header, but the model has no column names, so the features are "
+                "taken in order",
+                shape->top_line);
+  else
+    source_note(input, "no header, so the features are taken in order, from column %zu",
+                b->features->column + 1);
   return DENDRA_OK;
 }
 
@@ -107,8 +115,8 @@ static bool last_column_has_classes(const binding *b) {
   return false;
 }
 
-static dendra_status bind_label(binding *b, const source *input, const dendra_table_options *options,
-                                dendra_error *err) {
+static dendra_status bind_label(binding *b, const source *input,
+                                const dendra_table_options *options, dendra_error *err) {
   name_list columns = layout_names(&b->shape);
   const char *given = options->target ? options->target : options->label;
   b->wants_labels = true;
@@ -117,14 +125,16 @@ static dendra_status bind_label(binding *b, const source *input, const dendra_ta
   if (b->label < columns.count) return DENDRA_OK;
   if (b->label == WORD_ABSENT) {
     b->file_class = binding_class(b, names_file_class(input->name).text);
-    if (b->file_class) source_note(input, "no label column, so every row is '%.60s'", b->file_class);
+    if (b->file_class)
+      source_note(input, "no label column, so every row is '%.60s'", b->file_class);
     b->wants_labels = b->file_class;
     if (b->file_class || options->labels_optional) return DENDRA_OK;
   }
   return names_refuse(columns, b->names[b->feature_count], b->label, err);
 }
 
-static dendra_status bind_recording(binding *b, const dendra_table_options *options, dendra_error *err) {
+static dendra_status bind_recording(binding *b, const dendra_table_options *options,
+                                    dendra_error *err) {
   name_list columns = layout_names(&b->shape);
   if (options->recording) return names_find(columns, options->recording, &b->recording, err);
   const char *name = b->model->origin.recording;

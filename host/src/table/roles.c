@@ -1,13 +1,8 @@
 // What each column of a training file is for: the label, a feature, a weight or nothing.
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "support/error.h"
-#include "table/sheet.h"
-#include "table/table.h"
-
-enum { IGNORED = 1, KEPT = 2, WORDS = 4, WEIGHT = 8, RECORDING = 16 }; // what the user asked for
-enum { FEW_WHOLE_LABELS = 8, FEW_DECIMAL_LABELS = 3 };
+#include "table/label.h"
 
 // ---- The options ----
 
@@ -41,94 +36,12 @@ static dendra_status read_wishes(const dendra_table_options *o, name_list column
   return DENDRA_OK;
 }
 
-// ---- The label ----
-
-// Classes that are numbers are few, or else whole and close together. Readings are neither.
-static bool holds_readings(const layout *l, size_t column) {
-  double values[SAMPLE_ROWS];
-  size_t count = 0, distinct = 0;
-  bool has_fractions = false;
-  for (size_t row = l->first_data; row < l->first_rows.count; row++) {
-    cell_kind kind =
-        cell_read(sample_cell(&l->first_rows, row, column), MARK_EITHER, &values[count]);
-    if (kind == CELL_WORD) return false;
-    if (kind == CELL_NUMBER) has_fractions |= floor(values[count]) < values[count];
-    count += kind == CELL_NUMBER;
-  }
-  sort_numbers(values, count);
-  for (size_t i = 0; i < count; i++) distinct += !i || values[i] != values[i - 1];
-  if (distinct <= (has_fractions ? FEW_DECIMAL_LABELS : FEW_WHOLE_LABELS)) return false;
-  if (has_fractions) return distinct > FEW_WHOLE_LABELS || 2 * distinct > count;
-  return 2 * distinct > count || values[0] < -1 ||
-         values[count - 1] - values[0] > 2 * (double)distinct;
-}
-
-// pixel783 after pixel782.
-static bool ends_a_series(const layout *l, size_t column) {
-  if (!column || table_default_place(l->names[column])) return false;
-  const char *name = l->names[column], *before = l->names[column - 1];
-  size_t stem = strcspn(name, "0123456789");
-  return name[stem] && !strncmp(name, before, stem) &&
-         strtoul(name + stem, NULL, 10) == strtoul(before + stem, NULL, 10) + 1;
-}
-
-static bool is_constant(const layout *l, size_t column) {
-  for (size_t row = l->first_data + 1; row < l->first_rows.count; row++)
-    if (strcmp(sample_cell(&l->first_rows, row, column),
-               sample_cell(&l->first_rows, row - 1, column)) != 0)
-      return false;
-  return true;
-}
-
-static bool is_for_remarks(const layout *l, size_t column) {
-  if (!l->has_remarks || column + 1 != l->width) return false;
-  size_t filled = 0;
-  for (size_t row = l->first_data; row < l->first_rows.count; row++)
-    filled += *sample_cell(&l->first_rows, row, column) != '\0';
-  return 2 * filled < l->first_rows.count - l->first_data;
-}
-
-static size_t find_last(const layout *l, const uint8_t *asked) {
-  size_t last = l->width - 1;
-  if (last && is_for_remarks(l, last)) last--;
-  while (last && asked[last] & (IGNORED | WEIGHT | RECORDING)) last--;
-  return last;
-}
-
-static size_t find_named_label(const layout *l, const uint8_t *asked) {
-  for (size_t column = l->width; column--;)
-    if (names_a_label(l->names[column]) && !(asked && asked[column] & ~WORDS)) return column;
-  return WORD_ABSENT;
-}
-
-// The last column, unless it plainly is a feature and there is something else to go by.
-static size_t guess_label(const sheet *s, const uint8_t *asked) {
-  const layout *l = &s->files->shape;
-  size_t last = find_last(l, asked), named = find_named_label(l, asked);
-  bool is_feature = asked[last] & KEPT || holds_readings(l, last) || ends_a_series(l, last);
-  if (named == last) return last;
-  if (named != WORD_ABSENT) {
-    is_feature |= is_constant(l, last);
-    sheet_note(s, "the label is column '%.60s', not '%.60s'; --label names another",
-               l->names[is_feature ? named : last], l->names[is_feature ? last : named]);
-    return is_feature ? named : last;
-  }
-  if (s->file_count == 1) return last;
-  if (is_feature)
-    sheet_note(s, "no label column, so each file is named after its class; --label names one");
-  else
-    sheet_note(
-        s, "the label is column '%.60s'; with --keep '%.60s', each file is named after its class",
-        l->names[last], l->names[last]);
-  return is_feature ? WORD_ABSENT : last;
-}
-
 static dendra_status choose_label(sheet *s, const uint8_t *asked, dendra_error *err) {
   sheet_file *file = s->files;
   name_list columns = layout_names(&file->shape);
   const char *given = s->options.target ? s->options.target : s->options.label;
   if ((s->label_was_given = given)) TRY(names_find(columns, given, &file->label, err));
-  else file->label = guess_label(s, asked);
+  else file->label = label_guess(s, asked);
   if (file->label == WORD_ABSENT) return DENDRA_OK;
   s->label_name = columns.names[file->label];
   s->classes.gaps_are_words = asked[file->label] & WORDS;
@@ -232,7 +145,7 @@ static dendra_status find_by_names(const sheet *s, sheet_file *file, size_t *fou
   if (s->label_name && (file->label = found[first->label]) >= columns.count)
     return names_refuse(columns, s->label_name, file->label, err);
   if (!s->label_name && columns.count > first->shape.width)
-    file->label = find_named_label(&file->shape, NULL);
+    file->label = label_find_named(&file->shape, NULL);
   return DENDRA_OK;
 }
 

@@ -1,5 +1,5 @@
-// libcsv parses a row that has quotes. Any other line only needs cutting at its separators, which
-// takes a third of the time.
+// Most lines only need cutting at their separators, which is several times quicker than parsing
+// them. libcsv parses a row whose quotes do more than stand around a whole cell.
 #include "table/splitter.h"
 
 #include <endian.h>
@@ -82,37 +82,54 @@ static void on_cell(void *text, size_t size, void *context) {
   row->size += size + 1;
 }
 
-// A bit for each of eight bytes that is the separator.
-static uint64_t find_separators(const char *text, char separator) {
-  const uint64_t ones = 0x0101010101010101, low_bits = 0x7f * ones, gather = 0x0102040810204080;
-  uint64_t bytes;
+static const uint64_t each_byte = 0x0101010101010101;
+
+// Of eight bytes, 1 for each that is the wanted one and 0 for the others.
+static uint64_t find_bytes(const char *text, char wanted) {
+  uint64_t bytes, low_bits = 0x7f * each_byte;
   memcpy(&bytes, text, sizeof bytes);
-  bytes = le64toh(bytes) ^ (uint8_t)separator * ones;
-  uint64_t zeros = ~(((bytes & low_bits) + low_bits) | bytes | low_bits);
-  return (zeros >> 7) * gather >> 56;
+  bytes = le64toh(bytes) ^ (uint8_t)wanted * each_byte;
+  return ~(((bytes & low_bits) + low_bits) | bytes | low_bits) >> 7;
 }
 
-// Takes the separators 64 bytes at a time. A test of each byte would be mispredicted once a cell.
-static void cut_line(splitter *s, const char *line, uint32_t size) {
-  if (!has_room(s, size + 1, size + sizeof(uint64_t))) return;
+// A bit for the end of each cell in the next 64 bytes. Testing each byte in turn would be
+// mispredicted once a cell.
+static uint64_t find_ends(const char *text, uint32_t size, char separator, size_t *quotes) {
+  const uint64_t gather = 0x0102040810204080;
+  uint64_t ends = size < 64 ? (uint64_t)1 << size : 0, quotes_by_byte = 0;
+  for (uint32_t i = 0; i < MIN(size, 64); i += 8) {
+    ends |= find_bytes(text + i, separator) * gather >> 56 << i;
+    quotes_by_byte += find_bytes(text + i, '"');
+  }
+  *quotes += quotes_by_byte * each_byte >> 56;
+  return ends;
+}
+
+// False if the line has any other quotes than those around a cell.
+static bool cut_line(splitter *s, const char *line, uint32_t size) {
+  if (!has_room(s, size + 1, size + sizeof(uint64_t))) return false;
   const splitter known = *s; // which the text cannot alias
   char *text = memcpy(known.row.text, line, size);
   memset(text + size, 0, sizeof(uint64_t));
-  uint32_t cells = 0, start = 0, content = 0;
-  for (uint32_t block = 0; block <= size; block += 64) {
-    uint64_t ends = size - block < 64 ? (uint64_t)1 << (size - block) : 0;
-    for (uint32_t i = 0; i < 64 && block + i < size; i += 8)
-      ends |= find_separators(text + block + i, known.separator) << i;
+  size_t quotes = 0, cells = 0, content = 0;
+  for (uint32_t block = 0, start = 0; block <= size; block += 64) {
+    uint64_t ends = find_ends(text + block, size - block, known.separator, &quotes);
     for (; ends; ends &= ends - 1, cells++) {
-      uint32_t end = block + (uint32_t)__builtin_ctzll(ends);
-      finish_cell(text, start, end, number_mark(&known, cells), &known.row.entries[cells]);
-      content |= known.row.entries[cells].size;
+      uint32_t end = block + (uint32_t)__builtin_ctzll(ends), inset = 0;
+      if (quotes && text[start] == '"' && end > start + 1 && text[end - 1] == '"') {
+        inset = 1;
+        quotes -= 2;
+      }
+      finish_cell(text, start + inset, end - inset, number_mark(&known, cells),
+                  &known.row.entries[cells]);
+      content |= known.row.entries[cells].size | inset;
       start = end + 1;
     }
   }
   s->row.count = cells;
   s->row.size = size + 1;
   s->row.has_content = content;
+  return !quotes;
 }
 
 static void on_row(int terminator, void *context) {
@@ -143,6 +160,8 @@ static bool is_whole(const cursor *place, const char *line_end) {
 
 // Feeds libcsv a line at a time, so that each row's place is known, until a row or the text ends.
 static dendra_status parse_row(splitter *s, cursor *place, dendra_error *err) {
+  s->row.count = s->row.size = 0;
+  s->row_ended = s->row.has_content = false;
   while (!s->row_ended && (place->at < place->end || place->final)) {
     const char *stop = cursor_line_end(place);
     bool last = stop == place->end;
@@ -163,18 +182,16 @@ static dendra_status parse_row(splitter *s, cursor *place, dendra_error *err) {
 }
 
 static dendra_status split_row(splitter *s, cursor *place, dendra_error *err) {
-  s->row.count = s->row.size = 0;
   s->row.start = place->at;
   s->row.line = place->line;
-  s->row_ended = s->row.has_content = false;
   s->trouble = SPLIT_FINE;
-  const char *stop = place->at + strcspn(place->at, "\r\n\"");
-  bool is_plain = *stop && *stop != '"' && !s->merges_gaps && stop - place->at < MOST_PLAIN_BYTES;
-  if (!is_plain || !is_whole(place, stop)) return parse_row(s, place, err);
-  cut_line(s, place->at, (uint32_t)(stop - place->at));
+  const char *stop = cursor_line_end(place);
+  size_t size = (size_t)(stop - place->at);
+  bool may_cut = *stop && !s->merges_gaps && size < MOST_PLAIN_BYTES && is_whole(place, stop);
+  if (!may_cut || !cut_line(s, place->at, (uint32_t)size)) return parse_row(s, place, err);
   cursor_pass_line(place, stop);
   s->row_ended = true;
-  return s->trouble ? check_row(s, s->row.line, err) : DENDRA_OK;
+  return DENDRA_OK;
 }
 
 // Files that were joined, and loggers that restart, repeat their title and header.
