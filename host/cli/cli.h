@@ -19,7 +19,8 @@ typedef struct {
 } cli_command;
 
 extern const cli_command train_command, predict_command, eval_command, bench_command, info_command,
-    plot_command, export_command, calibrate_command, devices_command;
+    plot_command, export_command, calibrate_command, devices_command, learn_command,
+    selftest_command;
 
 // ---- options.c: each of these ends the program with status 2 on bad usage ----
 

@@ -28,6 +28,12 @@ static void print_importances(const dendra_model *model) {
            cli_printable(dendra_model_feature_name(model, at.feature)).text);
 }
 
+// 0 for a model that cannot be logic.
+static size_t count_luts(const dendra_model *model) {
+  size_t luts;
+  return dendra_model_luts(model, &luts, NULL) == DENDRA_OK ? luts : 0;
+}
+
 static void print_board(const dendra_model *model, const char *board, const char *unit) {
   dendra_fit fit;
   dendra_error why;
@@ -41,6 +47,10 @@ static void print_text(const dendra_model *model, const dendra_model_info *info)
   bool tree = info->engine == DENDRA_ENGINE_TREE;
   printf("method     %s\n", cli_printable(info->method).text);
   if (info->label) printf("label      %s\n", cli_printable(info->label).text);
+  if (info->window) {
+    print_names("channels", model, dendra_model_channel_name, info->channels);
+    printf("window     %zu samples, every %zu\n", info->window, info->hop);
+  }
   print_names("features", model, dendra_model_feature_name, info->features);
   if (info->used_features < info->features) printf("  in use   %zu\n", info->used_features);
   if (info->output == DENDRA_OUTPUT_NUMBER) puts("predicts   a number");
@@ -49,6 +59,9 @@ static void print_text(const dendra_model *model, const dendra_model_info *info)
   if (tree) printf("nodes      %zu\n", info->nodes);
   else printf("dendrites  %zu\npairs      %zu\n", info->dendrites, info->pairs);
   if (info->steps) printf("votes      %zu by step, %zu by margin\n", info->steps, info->margins);
+  size_t luts = count_luts(model);
+  if (luts) printf("as logic   about %zu four-input LUTs, from codes\n", luts);
+  if (info->spare) printf("spare      room to learn %zu more classes\n", info->spare);
   if (!info->exact_scores) puts("scores     only their sign is exact, so there are no memberships");
   print_importances(model);
   puts("boards");
@@ -82,24 +95,30 @@ static json_t *info_json(const dendra_model *model, const dendra_model_info *inf
   json_t *boards = json_object();
   for (size_t i = 0; dendra_board_name(i); i++)
     json_object_set_new(boards, dendra_board_name(i), board_json(model, dendra_board_name(i)));
-  return json_pack("{ss ss ss? sI sI sI sI sI sI sI sI sI ss sb so so so so}",          //
-                   "method", info->method,                                              //
-                   "engine", info->engine == DENDRA_ENGINE_TREE ? "tree" : "array",     //
-                   "label", info->label,                                                //
-                   "features", (json_int_t)info->features,                              //
-                   "used_features", (json_int_t)info->used_features,                    //
-                   "classes", (json_int_t)info->classes,                                //
-                   "hidden_neurons", (json_int_t)info->hidden_neurons,                  //
-                   "dendrites", (json_int_t)info->dendrites,                            //
-                   "pairs", (json_int_t)info->pairs,                                    //
-                   "nodes", (json_int_t)info->nodes,                                    //
-                   "step_votes", (json_int_t)info->steps,                               //
-                   "margins", (json_int_t)info->margins,                                //
-                   "output", info->output == DENDRA_OUTPUT_NUMBER ? "number" : "class", //
-                   "exact_scores", info->exact_scores,                                  //
-                   "feature_names", names_json(model, dendra_model_feature_name),       //
-                   "class_names", names_json(model, dendra_model_class_name),           //
-                   "importances", importances_json(model, info->features),              //
+  size_t luts = count_luts(model);
+  return json_pack("{ss ss ss? so? sI sI sI so sI sI sI sI sI sI sI sI sI ss sb so so so so}", //
+                   "method", info->method,                                                     //
+                   "engine", info->engine == DENDRA_ENGINE_TREE ? "tree" : "array",            //
+                   "label", info->label,                                                       //
+                   "luts", luts ? json_integer((json_int_t)luts) : NULL,                       //
+                   "spare", (json_int_t)info->spare,                                           //
+                   "window", (json_int_t)info->window,                                         //
+                   "hop", (json_int_t)info->hop,                                               //
+                   "channel_names", names_json(model, dendra_model_channel_name),              //
+                   "features", (json_int_t)info->features,                                     //
+                   "used_features", (json_int_t)info->used_features,                           //
+                   "classes", (json_int_t)info->classes,                                       //
+                   "hidden_neurons", (json_int_t)info->hidden_neurons,                         //
+                   "dendrites", (json_int_t)info->dendrites,                                   //
+                   "pairs", (json_int_t)info->pairs,                                           //
+                   "nodes", (json_int_t)info->nodes,                                           //
+                   "step_votes", (json_int_t)info->steps,                                      //
+                   "margins", (json_int_t)info->margins,                                       //
+                   "output", info->output == DENDRA_OUTPUT_NUMBER ? "number" : "class",        //
+                   "exact_scores", info->exact_scores,                                         //
+                   "feature_names", names_json(model, dendra_model_feature_name),              //
+                   "class_names", names_json(model, dendra_model_class_name),                  //
+                   "importances", importances_json(model, info->features),                     //
                    "boards", boards);
 }
 

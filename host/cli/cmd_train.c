@@ -9,7 +9,7 @@
 enum { MOST_EPSILON = 255, MOST_EPOCHS = 1000000 };
 
 static const char *output, *method, *label, *pairs, *board, *reject, *epsilon, *leaves, *shape,
-    *epochs, *decay, *seed, *threads, *target, *weight, *luts, *window, *hop, *recording;
+    *epochs, *decay, *seed, *threads, *target, *weight, *luts, *window, *hop, *recording, *spare;
 static const char **ignore, **keep, **words;
 static int balance;
 
@@ -45,6 +45,8 @@ static struct poptOption options[] = {
     {"shape", 0, POPT_ARG_STRING, &shape, 0, "trees: nested columns, as in '((a b) c)'", "TREE"},
     {"epochs", 0, POPT_ARG_STRING, &epochs, 0, "passes over the table", "N"},
     {"decay", 0, POPT_ARG_STRING, &decay, 0, "tree-polished: weight decay", "RATE"},
+    {"spare", 0, POPT_ARG_STRING, &spare, 0, "room for this many classes that are learnt later",
+     "N"},
     {"seed", 0, POPT_ARG_STRING, &seed, 0, "the same seed gives the same model", "N"},
     {"threads", 0, POPT_ARG_STRING, &threads, 0, "threads to use (default: every core)", "N"},
     POPT_TABLEEND};
@@ -94,6 +96,7 @@ static dendra_train_options read_options(void) {
   train.luts = cli_integer("--luts", luts, 1, DENDRA_MAX_PAIRS, train.luts);
   train.balance = balance;
   train.window = cli_integer("--window", window, DENDRA_MIN_WINDOW, DENDRA_MAX_WINDOW, 0);
+  train.spare = cli_integer("--spare", spare, 1, DENDRA_MAX_CLASSES, 0);
   train.hop = cli_integer("--hop", hop, 1, DENDRA_MAX_WINDOW, 0);
   if (epsilon) train.epsilon = (int)cli_integer("--epsilon", epsilon, 0, MOST_EPSILON, 0);
   if (reject && !strcmp(reject, "off")) train.reject = DENDRA_REJECT_OFF;

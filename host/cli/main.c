@@ -5,8 +5,9 @@
 #include "cli.h"
 
 static const cli_command *const commands[] = {
-    &train_command, &predict_command, &eval_command,   &calibrate_command, &bench_command,
-    &info_command,  &plot_command,    &export_command, &devices_command,   NULL};
+    &train_command,  &predict_command, &eval_command,     &calibrate_command,
+    &learn_command,  &bench_command,   &info_command,     &plot_command,
+    &export_command, &devices_command, &selftest_command, NULL};
 
 static void print_help(FILE *file) {
   fputs("Usage: dendra COMMAND [OPTION...]\n"

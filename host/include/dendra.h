@@ -499,6 +499,9 @@ dendra_status dendra_devices_list(dendra_plugged *list, size_t capacity, size_t 
 /* What the embedded core's rows hold. Integers have 16 bits and pass through its encoder. */
 typedef enum { DENDRA_INPUT_SIGNED, DENDRA_INPUT_UNSIGNED, DENDRA_INPUT_CODES } dendra_input;
 
+/* The four-input LUTs of a model as logic that reads codes. It must have step votes alone. */
+dendra_status dendra_model_luts(const dendra_model *model, size_t *luts, dendra_error *err);
+
 /* What an export writes: an image for the core, a model frozen into logic, or C source. */
 typedef enum { DENDRA_AS_CORE, DENDRA_AS_LOGIC, DENDRA_AS_C } dendra_export_target;
 

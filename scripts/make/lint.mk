@@ -24,6 +24,7 @@ lint-format:
 
 QUIETLY := 2>&1 | (! grep -v 'generated\.$$')
 tidy: $(addprefix tidy/,$(filter %.c %.cpp,$(FILES)))
+tidy/tests/%.c: TIDY_FLAGS = -Wno-missing-field-initializers
 tidy/%_wide.c: TIDY_FLAGS = $(if $(IS_X86),$(AVX2_FLAGS))
 tidy/%.c: $(GENERATED)
 	@clang-tidy --quiet $*.c -- $(C_FLAGS) -Itests $(TIDY_FLAGS) $(QUIETLY)

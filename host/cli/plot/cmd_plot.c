@@ -24,6 +24,10 @@ static struct poptOption options[] = {
     {"title", 0, POPT_ARG_STRING, &title, 0, "the picture's title", "TEXT"},
     POPT_TABLEEND};
 
+static bool asks_for_slice(void) {
+  return request.x || request.y || request.at || request.class_name || fuzzy || no_boxes;
+}
+
 static dendra_status plot(scene *view, const char *data_path, dendra_error *err) {
   bool tree = view->info.engine == DENDRA_ENGINE_TREE;
   view->shaded = fuzzy || tree;
@@ -32,6 +36,10 @@ static dendra_status plot(scene *view, const char *data_path, dendra_error *err)
   TRY(dendra_device_open("cpu", NULL, &view->device, err));
   TRY(dendra_device_load(view->device, view->model, err));
   if (!tree) TRY(dendra_model_describe(view->model, &view->network, err));
+  if (view->info.window && data_path && !report && !asks_for_slice()) {
+    view->with_boxes = false;
+    return picture_write_timeline(output, view, data_path, label, err);
+  }
   if (data_path) TRY(points_read(view, data_path, label, err));
   if (report) return picture_write(output, REPORT_HEIGHT, draw_report, view, err);
   TRY(view_choose(view, &request, err));
@@ -43,7 +51,7 @@ static dendra_status run(const char *const *operands, dendra_error *err) {
   if (!output || !picture_is_named(output, &svg))
     cli_usage_error("give -o FILE.png or -o FILE.svg");
   if (report && !operands[1]) cli_usage_error("--report needs a table of labelled rows");
-  if (report && (request.x || request.y || request.at || request.class_name || fuzzy || no_boxes))
+  if (report && asks_for_slice())
     cli_usage_error("--report draws no slice, so it takes only --label and --title");
   cli_check_distinct(output, operands[0]);
   cli_check_distinct(output, operands[1]);

@@ -77,9 +77,11 @@ void draw_legend(const canvas *self);
 typedef void page_painter(cairo_t *cr, const void *subject);
 page_painter draw_report; // of a scene
 
-// picture.c: each replaces the file whole, or leaves it as it was.
+// Each replaces the file whole, or leaves it as it was.
 dendra_status picture_write(const char *path, int height, page_painter *paint, const void *subject,
                             dendra_error *err);
 dendra_status picture_write_slice(const char *path, const scene *view, dendra_error *err);
+dendra_status picture_write_timeline(const char *path, const scene *view, const char *data_path,
+                                     const char *label, dendra_error *err);
 // Whether the name ends as that of a picture, and if so whether of an SVG file.
 bool picture_is_named(const char *path, bool *svg);

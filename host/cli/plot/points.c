@@ -75,11 +75,15 @@ static dendra_status sample_rows(sampler *self, dendra_reader *reader, dendra_er
   return DENDRA_OK;
 }
 
+dendra_table_options points_options(const scene *self, const char *label) {
+  return (dendra_table_options){.label = label,
+                                .want_labels = true,
+                                .labels_optional = !label && !self->is_report,
+                                .monitor = cli_monitor(NULL)};
+}
+
 dendra_status points_read(scene *self, const char *path, const char *label, dendra_error *err) {
-  dendra_table_options options = {.label = label,
-                                  .want_labels = true,
-                                  .labels_optional = !label && !self->is_report,
-                                  .monitor = cli_monitor(NULL)};
+  dendra_table_options options = points_options(self, label);
   dendra_reader *reader;
   TRY(dendra_reader_open(path, self->model, &options, &reader, err));
   sampler taker = {.view = self, .room = MIN(MOST_POINTS, MOST_VALUES / self->info.features)};

@@ -51,6 +51,7 @@ typedef struct {
 
 // points.c: keeps a fair sample of a table of any length.
 dendra_status points_read(scene *self, const char *path, const char *label, dendra_error *err);
+dendra_table_options points_options(const scene *self, const char *label);
 void points_free(point_set *points);
 size_t scene_class_named(const scene *self, const char *name);
 
