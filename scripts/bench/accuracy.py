@@ -1,146 +1,180 @@
-"""Prints the tables of docs/training.md: accuracy.py FOLDER [PART...]"""
+"""Prints the tables of docs/training.md, from a folder of NAME_train.csv and NAME_test.csv."""
 
+import argparse
 import gzip
-import os
 import resource
-import sys
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import xgboost
 from contenders import (
-    MODEL,
     PEERS,
+    TARGET,
     Answers,
     dendra_answers,
+    features_of,
     labels_of,
-    model_answers,
     peer_answers,
     read_frame,
-    values_of,
 )
-from measure import WORK, Array, best_seconds, dendra, duration, print_table, read_table
+from measure import WORK, Array, duration, print_table
 from sklearn.ensemble import IsolationForest
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import balanced_accuracy_score, r2_score, roc_auc_score
 
-SEEDS = (1, 2, 3)
-PAIRS = 8192
-LARGE_TABLES = ("letter", "satellite", "digits", "spam", "shuttle", "pendigits")
-NOVELTY_TABLES = ("letter", "digits")
+LEAST_CHANCE = 1e-4  # so that one sure mistake cannot decide a log-loss
 FASHION = Path("/usr/share/datasets/fashion-mnist")
 
 
 class Split:
-    def __init__(self, folder: Path, name: str) -> None:
-        self.name = name
-        self.train_path = folder / f"{name}_train.csv"
-        self.test_path = folder / f"{name}_test.csv"
+    def __init__(self, folder: Path, name: str, seeds: Sequence[int]) -> None:
+        self.seeds = seeds
+        self.name, _, self.ordinary = name.partition(":")
+        self.train_path = folder / f"{self.name}_train.csv"
+        self.test_path = folder / f"{self.name}_test.csv"
         self.train, self.test = read_frame(self.train_path), read_frame(self.test_path)
+        self.labels = labels_of(self.test)
         self.classes = np.unique(labels_of(self.train))
 
     def seeded_runs(self, *options: object) -> list[Answers]:
         run = partial(dendra_answers, self.train_path, self.test_path, *options)
-        return [run("--seed", seed) for seed in SEEDS]
+        return [run("--seed", seed) for seed in self.seeds]
 
-    def percent_right(self, answers: Answers) -> float:
-        return 100 * float(np.mean(answers.nearest == labels_of(self.test)))
+    def right(self, answers: Answers) -> float:
+        """The percentage of right classes, or of a number's variance that is explained."""
+        if TARGET in self.test:
+            return 100 * float(r2_score(self.labels, answers.nearest))
+        return 100 * float(np.mean(answers.nearest == self.labels))
+
+    def log_loss(self, answers: Answers) -> float:
+        if answers.chances is None:
+            return np.nan
+        own = np.asarray(answers.chances.columns)[None, :] == self.labels[:, None]
+        chances = np.sum(np.asarray(answers.chances) * own, axis=1)
+        return -float(np.mean(np.log(np.maximum(chances, LEAST_CHANCE))))
 
     def keeping(self, classes: Array) -> tuple[Any, Path, Array]:
         """The training rows of some classes, their file, and which test rows are of them."""
         rows = self.train[np.isin(labels_of(self.train), classes)]
         rows.to_csv(WORK / "known.csv", index=False)
-        return rows, WORK / "known.csv", np.isin(labels_of(self.test), classes)
+        return rows, WORK / "known.csv", np.isin(self.labels, classes)
 
 
-def splits(folder: Path, names: Sequence[str] | None = None) -> Iterator[Split]:
-    present = sorted(path.name.removesuffix("_train.csv") for path in folder.glob("*_train.csv"))
-    return (Split(folder, name) for name in names or present if name in present)
+def print_means(
+    title: str,
+    columns: dict[str, str],
+    splits: Sequence[Split],
+    measure: Callable[[Split], Sequence[Any]],
+) -> None:
+    """A row for each table and one of their means. `columns` has each one's name and format."""
+
+    def cells(figures: Sequence[float]) -> Iterator[str]:
+        return map(format, figures, columns.values())
+
+    def rows() -> Iterator[list[str]]:
+        measured = []
+        for split in splits:
+            measured.append([float(np.mean(figures)) for figures in measure(split)])
+            yield [split.name, *cells(measured[-1])]
+        yield ["Mean", *cells(np.mean(measured, axis=0))]
+
+    print_table(title, ["Table", *columns], rows())
 
 
-def spread(figures: Sequence[float], digits: int = 2) -> str:
-    return f"{np.mean(figures):.{digits}f} ± {np.std(figures):.{digits}f}"
-
-
-def measure_table(split: Split) -> list[object]:
-    sized = split.name in LARGE_TABLES
-    runs = split.seeded_runs(*(("--pairs", PAIRS) if sized else ()))
-    peers = (split.percent_right(peer_answers(peer, split.train, split.test)) for peer in PEERS)
+def measure_table(split: Split) -> list[Any]:
+    runs = split.seeded_runs()
     return [
-        split.name,
-        f"{PAIRS:,}" if sized else "default",
-        spread([split.percent_right(run) for run in runs]),
-        *(f"{figure:.2f}" for figure in peers),
-        f"{max(run.rejected.sum() for run in runs)} of {len(split.test):,}",
+        [split.right(run) for run in runs],
+        np.std([split.right(run) for run in runs]),
+        [split.log_loss(run) for run in runs],
+        [100 * run.rejected for run in runs],
+        [run.pairs for run in runs],
+        [run.seconds for run in runs],
     ]
 
 
-def tables(folder: Path) -> None:
-    columns = ["Table", "Pairs", "dendra", *PEERS, "Most rejected"]
-    print_table("Test rows right, %", columns, map(measure_table, splits(folder)))
+def tables(splits: Sequence[Split]) -> None:
+    columns = {"Right, %": ".2f", "±": ".2f", "Log-loss": ".3f", "Rejected, %": ".2f"}
+    print_means("dendra", columns | {"Pairs": ",.0f", "Training, s": ".2f"}, splits, measure_table)
+
+
+def measure_peer(name: str, split: Split) -> list[float]:
+    answers = peer_answers(name, split.train, split.test)
+    return [split.right(answers), split.log_loss(answers), answers.seconds]
+
+
+def peers(splits: Sequence[Split]) -> None:
+    columns = {"Right, %": ".2f", "Log-loss": ".3f", "Training, s": ".2f"}
+    for name in PEERS:
+        print_means(name, columns, splits, partial(measure_peer, name))
 
 
 def measure_sizes(split: Split) -> Iterator[list[object]]:
-    for method, pairs in (("vote", 4096), ("vote", 32768), ("lattice", PAIRS)):
+    for method, pairs in (("vote", 4096), ("vote", 8192), ("vote", 32768), ("lattice", 8192)):
         runs = split.seeded_runs("--method", method, "--pairs", pairs)
-        yield [method, f"{pairs:,}", spread([split.percent_right(run) for run in runs])]
+        right = [split.right(run) for run in runs]
+        seconds = duration(float(np.mean([run.seconds for run in runs])))
+        yield [method, f"{pairs:,}", f"{np.mean(right):.2f} ± {np.std(right):.2f}", seconds]
 
 
-def sizes(folder: Path) -> None:
-    for split in splits(folder, ["letter"]):
-        print_table("Letter by size", ["Method", "Pairs", "Right, %"], measure_sizes(split))
+def sizes(splits: Sequence[Split]) -> None:
+    columns = ["Method", "Pairs", "Right, %", "Training"]
+    for split in splits:
+        print_table(f"{split.name} by size", columns, measure_sizes(split))
 
 
-def measure_unknowns(split: Split) -> list[str]:
-    own, peer = [], []
-    for seed in SEEDS:
-        shuffled = np.random.default_rng(seed).permutation(split.classes)
-        rows, path, known = split.keeping(shuffled[len(shuffled) // 4 :])
-        answers = dendra_answers(path, split.test_path, "--pairs", PAIRS, "--seed", seed)
-        own.append(roc_auc_score(known, answers.score))
-        peer.append(roc_auc_score(known, peer_answers("XGBoost", rows, split.test).score))
-    return [split.name, spread(own, 3), spread(peer, 3)]
+def measure_balance(split: Split) -> list[Any]:
+    return [
+        [100 * balanced_accuracy_score(split.labels, run.nearest) for run in runs]
+        for runs in (split.seeded_runs(), split.seeded_runs("--balance"))
+    ]
 
 
-def unknowns(folder: Path) -> None:
-    rows = map(measure_unknowns, splits(folder, NOVELTY_TABLES))
-    print_table("AUROC, a quarter of the classes withheld", ["Table", "dendra", "XGBoost"], rows)
+def balance(splits: Sequence[Split]) -> None:
+    columns = {"Default": ".1f", "`--balance`": ".1f"}
+    print_means("Balanced accuracy, %", columns, splits, measure_balance)
 
 
-def measure_one_class(split: Split) -> list[str]:
-    own, peer = [], []
-    for name in split.classes:
-        rows, path, known = split.keeping(np.array([name]))
-        own.append(roc_auc_score(known, dendra_answers(path, split.test_path).score))
-        forest = IsolationForest(random_state=0).fit(values_of(rows))
-        peer.append(roc_auc_score(known, forest.score_samples(values_of(split.test))))
-    return [split.name, spread(own, 3), spread(peer, 3)]
+def measure_draw(split: Split, seed: int) -> list[float]:
+    shuffled = np.random.default_rng(seed).permutation(split.classes)
+    rows, path, known = split.keeping(shuffled[(len(shuffled) + 2) // 4 :])
+    own = dendra_answers(path, split.test_path, "--seed", seed)
+    peer = peer_answers("XGBoost", rows, split.test)
+    shares = [100 * np.mean(own.rejected[part]) for part in (~known, known)]
+    return [*shares, roc_auc_score(known, own.score), roc_auc_score(known, peer.score)]
 
 
-def one_class(folder: Path) -> None:
-    rows = map(measure_one_class, splits(folder, NOVELTY_TABLES))
-    print_table("AUROC, each class alone", ["Table", "dendra", "IsolationForest"], rows)
+def unknowns(splits: Sequence[Split]) -> None:
+    columns = {"Unknown rejected, %": ".1f", "Known rejected, %": ".2f"}
+    print_means(
+        "A quarter of the classes withheld",
+        columns | {"AUROC": ".3f", "XGBoost's AUROC": ".3f"},
+        splits,
+        lambda split: list(zip(*(measure_draw(split, seed) for seed in split.seeds), strict=True)),
+    )
 
 
-def measure_times(split: Split) -> Iterator[list[object]]:
-    values, labels = read_table(split.train_path)
-    for threads in sorted({1, len(os.sched_getaffinity(0))}):
-        options = ("-o", MODEL, "--pairs", PAIRS, "--threads", threads)
-        peer = xgboost.XGBClassifier(tree_method="hist", n_jobs=threads)
-        fits = (
-            partial(dendra, "train", split.train_path, *options),
-            partial(peer.fit, values, labels),
-        )
-        yield [threads, *(duration(best_seconds(fit, patience=3)) for fit in fits)]
+def measure_alone(split: Split, name: str) -> list[float]:
+    rows, path, known = split.keeping(np.array([name]))
+    own = dendra_answers(path, split.test_path)
+    ordinary, new = features_of(rows, split.test, one_hot=True)
+    medians = ordinary.median().fillna(0)
+    forest = IsolationForest(random_state=0).fit(ordinary.fillna(medians))
+    scores = (own.score, forest.score_samples(new.fillna(medians)))
+    shares = [100 * np.mean(own.rejected[part]) for part in (~known, known)]
+    return [*shares, *(roc_auc_score(known, score) for score in scores)]
 
 
-def times(folder: Path) -> None:
-    for split in splits(folder, ["letter"]):
-        columns = ["Threads", f"`dendra train`, {PAIRS:,} pairs", "XGBoost's `fit`"]
-        print_table("Training on Letter", columns, measure_times(split))
+def measure_one_class(split: Split) -> list[Any]:
+    names = [split.ordinary] if split.ordinary else split.classes
+    return list(zip(*(measure_alone(split, name) for name in names), strict=True))
+
+
+def one_class(splits: Sequence[Split]) -> None:
+    columns = {"Others rejected, %": ".1f", "Own rejected, %": ".2f"}
+    columns |= {"AUROC": ".3f", "IsolationForest's AUROC": ".3f"}
+    print_means("One class alone", columns, splits, measure_one_class)
 
 
 def write_fashion(part: str) -> tuple[Path, Array]:
@@ -158,38 +192,44 @@ def write_fashion(part: str) -> tuple[Path, Array]:
     return path, labels.astype(str)
 
 
-def fashion(_: Path) -> None:
+def fashion(_: Sequence[Split]) -> None:
     if not FASHION.is_dir():
         print("\nFashion-MNIST needs Debian's package dataset-fashion-mnist.")
         return
     (train, _labels), (test, labels) = write_fashion("train"), write_fashion("t10k")
-    start = time.perf_counter()
-    dendra("train", train, "-o", MODEL, "--pairs", 32768)
-    took = duration(time.perf_counter() - start)
+    answers = dendra_answers(train, test, "--pairs", 32768)
     memory = f"{resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss // 1024} MiB"
-    right = f"{100 * np.mean(model_answers(test).nearest == labels):.2f}"
-    columns = ["Right, %", "Training", "Peak memory"]
-    print_table("Fashion-MNIST, 32,768 pairs", columns, [[right, took, memory]])
+    row = [f"{100 * np.mean(answers.nearest == labels):.1f}", duration(answers.seconds), memory]
+    print_table("Fashion-MNIST, 32,768 pairs", ["Right, %", "Training", "Peak memory"], [row])
 
 
 PARTS = {
     "tables": tables,
+    "peers": peers,
     "sizes": sizes,
+    "balance": balance,
     "unknowns": unknowns,
     "one-class": one_class,
-    "time": times,
     "fashion": fashion,
 }
 
 
-def main(folder: Path, parts: Sequence[str]) -> None:
-    if not any(folder.glob("*_train.csv")):
-        raise SystemExit(f"{folder} has no NAME_train.csv")
-    if not set(parts) <= set(PARTS):
-        raise SystemExit(f"the parts are {', '.join(PARTS)}")
-    for part in parts or PARTS:
-        PARTS[part](folder)
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--parts", nargs="*", choices=PARTS, help="default: tables and peers")
+    parser.add_argument(
+        "--tables", nargs="*", help="default: all; NAME:CLASS names the class for one-class"
+    )
+    parser.add_argument("--seeds", nargs="+", type=int, default=[1, 2, 3])
+    options = parser.parse_args()
+    present = sorted(path.name[: -len("_train.csv")] for path in options.folder.glob("*_train.csv"))
+    if not present:
+        raise SystemExit(f"{options.folder} has no NAME_train.csv")
+    splits = [Split(options.folder, name, options.seeds) for name in options.tables or present]
+    for part in options.parts or ("tables", "peers"):
+        PARTS[part](splits)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), sys.argv[2:])
+    main()

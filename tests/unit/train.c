@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "model/reference.h"
 #include "support/random_model.h"
 #include "train/train.h"
 
@@ -155,10 +156,42 @@ Test(train, the_reject_rate_holds_for_new_rows) {
     dendra_train_options options = quick(somas[soma], 384, 30);
     options.reject = 0.2;
     double rejected = judge(train(&known, options), &fresh).rejected;
-    cr_assert(rejected > 0.08 && rejected < 0.28, "%s: %g", somas[soma], rejected);
+    cr_assert(rejected > 0.15 && rejected < 0.24, "%s: %g", somas[soma], rejected);
   }
   release(&known);
   release(&fresh);
+}
+
+static dendra_table *table_of_sums(const blobs *data, double offset, double unit) {
+  double *targets = calloc(data->rows.count, sizeof *targets);
+  cr_assert(targets);
+  for (size_t row = 0; row < data->rows.count; row++)
+    targets[row] = offset + unit * (data->values[3 * row] - data->values[3 * row + 2]);
+  dendra_table *table;
+  REQUIRE_OK(dendra_table_wrap_targets(&data->rows, NULL, targets, &table, &err));
+  free(targets);
+  return table;
+}
+
+Test(train, a_number_is_learnt_at_any_magnitude) {
+  static const double cases[][2] = {{0, 1}, {1e9, 1e-3}, {0, -1e300}, {0, 1e-300}, {7, 0}};
+  blobs data = make_blobs(150, 3, 1, 1);
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    dendra_table *table = table_of_sums(&data, cases[i][0], cases[i][1]);
+    dendra_model *model = train(&(blobs){.table = table}, quick("vote", 96, 150));
+    for (size_t row = 0; row < data.rows.count; row++) {
+      uint8_t codes[5];
+      int32_t scores[2];
+      reference_encode(model, &table->rows, row, codes);
+      dendra_answer answer = reference_classify(model, codes, scores);
+      double estimate;
+      dendra_estimates(model, &answer, 1, &estimate);
+      cr_assert_leq(fabs(estimate - table->targets[row]), 0.3 * fabs(cases[i][1]), "case %zu", i);
+    }
+    dendra_model_free(model);
+    dendra_table_free(table);
+  }
+  release(&data);
 }
 
 Test(train, with_rejection_off_every_row_gets_a_class) {
@@ -213,7 +246,8 @@ static int stop_late(void *user, double done) {
 Test(train, progress_rises_and_can_cancel) {
   blobs data = make_blobs(256, 4, 2, 1);
   double last = 0;
-  dendra_train_options options = quick("vote", 64, 400);
+  dendra_train_options options = quick("vote", 64, 100);
+  options.threads = 3;
   options.monitor = (dendra_monitor){.progress = stop_late, .user = &last};
   dendra_model *model;
   cr_assert_eq(dendra_train(data.table, &options, &model, NULL), DENDRA_ECANCELLED);

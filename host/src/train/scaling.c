@@ -19,6 +19,7 @@ enum {
   INNER_CUTS = CODE_MAX - 2, // between codes 1 to 254; the guard has the other two
   CONSTANT_CODE = 128,
   MANY_WORDS = 32,
+  GUARD_ROOM = 8,     // codes at either end, for a guard that widens as a device learns
   INFINITY_ROOM = 24, // codes beyond an infinity that training saw, for a box to enclose it
   GAP_CODE = 40       // for gaps that say something about the class
 };
@@ -112,12 +113,12 @@ static void cut_constant(model_feature *feature, bool has_infinity) {
     feature->cuts[cut] = cut + 1 < CONSTANT_CODE ? -DBL_MAX : DBL_MAX;
 }
 
-static void leave_room_for_infinity(model_feature *feature) {
-  if (isinf(feature->limits.bounds.high)) feature->cut_count -= INFINITY_ROOM;
-  if (isfinite(feature->limits.bounds.low)) return;
-  feature->cut_count -= INFINITY_ROOM;
-  feature->first_code += INFINITY_ROOM;
-  memmove(feature->cuts, feature->cuts + INFINITY_ROOM, feature->cut_count * sizeof *feature->cuts);
+static void spare_outer_codes(model_feature *feature, bool has_infinity) {
+  size_t below = has_infinity && isinf(feature->limits.bounds.low) ? INFINITY_ROOM : GUARD_ROOM;
+  size_t above = has_infinity && isinf(feature->limits.bounds.high) ? INFINITY_ROOM : GUARD_ROOM;
+  feature->cut_count -= below + above;
+  feature->first_code += below;
+  memmove(feature->cuts, feature->cuts + below, feature->cut_count * sizeof *feature->cuts);
 }
 
 // Pearson's test of whether gaps fall more on some classes than chance would have it. Beside
@@ -166,7 +167,7 @@ static dendra_status fit_feature(const sorted_column *column, scaling_style styl
                       (isinf(feature->limits.bounds.low) || isinf(feature->limits.bounds.high));
   if (varies) cut_varying(column, style, feature);
   else cut_constant(feature, has_infinity);
-  if (has_infinity && style != SCALING_FULL) leave_room_for_infinity(feature);
+  if (feature->cut_count && style != SCALING_FULL) spare_outer_codes(feature, has_infinity);
 
   // In a column of ticks and gaps, the gap is all that there is to learn from.
   bool gaps_apart = varies ? style != SCALING_FULL && gaps_tell_class(column) : column->gaps > 0;

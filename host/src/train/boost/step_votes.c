@@ -16,10 +16,14 @@ static size_t cost_of(const step_votes *self, size_t pairs) {
   return pairs * self->budget.per_pair + self->budget.per_vote;
 }
 
+size_t step_budget_votes(step_budget budget) {
+  return MIN(budget.most / (budget.per_pair + budget.per_vote) + 1, MOST_VOTES);
+}
+
 dendra_status step_votes_create(size_t somas, step_budget budget, step_votes *out,
                                 dendra_error *err) {
   *out = (step_votes){.budget = budget};
-  out->most_votes = MIN(budget.most / cost_of(out, 1) + 1, MOST_VOTES);
+  out->most_votes = step_budget_votes(budget);
   out->votes = calloc(out->most_votes, sizeof *out->votes);
   out->places = calloc(out->most_votes * PLACES_PER_VOTE, sizeof *out->places);
   out->biases = calloc(somas, sizeof *out->biases);
@@ -108,7 +112,7 @@ bool step_votes_add_tree(step_votes *self, const split_tree *tree, const uint16_
   return true;
 }
 
-void step_votes_round(step_votes *self, double unit, size_t most) {
+void step_votes_round(step_votes *self, double unit) {
   size_t count = self->count;
   self->count = self->cost = 0;
   for (size_t i = 0; i < count; i++) {
@@ -121,7 +125,7 @@ void step_votes_round(step_votes *self, double unit, size_t most) {
   for (step_vote *vote = self->votes; vote < self->votes + self->count; vote++) {
     size_t cost = cost_of(self, vote->box.pair_count), wanted = (size_t)fabsf(vote->weight);
     size_t copies = MIN((wanted - 1) / WEIGHT_MAX, MOST_VOTES - cast);
-    copies = MIN(copies, (most - self->cost) / cost);
+    copies = MIN(copies, (self->budget.most - self->cost) / cost);
     vote->weight = copysignf((float)MIN(wanted, (copies + 1) * WEIGHT_MAX), vote->weight);
     self->cost += copies * cost;
     cast += copies;

@@ -27,6 +27,8 @@ typedef struct {
   double *biases;   // by soma
 } step_votes;
 
+// The most votes that a budget can hold.
+size_t step_budget_votes(step_budget budget);
 // After a failure, release the votes all the same.
 dendra_status step_votes_create(size_t somas, step_budget budget, step_votes *out,
                                 dendra_error *err);
@@ -38,9 +40,8 @@ bool step_votes_add_tree(step_votes *self, const split_tree *tree, const uint16_
                          size_t soma, double rate);
 
 // Turns the weights into whole numbers, `unit` to a logit, and drops those that round to 0. A
-// weight past WEIGHT_MAX is cast by several copies of its box, while their cost stays within
-// `most`.
-void step_votes_round(step_votes *self, double unit, size_t most);
+// weight past WEIGHT_MAX is cast by several copies of its box, while the budget lasts.
+void step_votes_round(step_votes *self, double unit);
 // Gives each negative weight to the other of two somas, for a score that is their difference.
 void step_votes_make_positive(step_votes *self);
 // The least that a soma's rounded votes can add up to.

@@ -1,5 +1,6 @@
 #include "train/gradient/augmentation.h"
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
@@ -83,7 +84,7 @@ dendra_status augmentation_create(const fold *rows, double noise_share, random_s
   double usual = NOISE * geometry->spacing;
   double noise = clamp(CLEARANCE_NOISE * geometry->clearance, usual, MOST_BOOST * usual);
   fill_noise(out->noise, length, noise_share * noise, random);
-  fill_noise(out->stranger_noise, length, STRANGER_NOISE * noise, random);
+  fill_noise(out->stranger_noise, length, STRANGER_NOISE * MAX(noise_share, 1) * noise, random);
   for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(random);
   return DENDRA_OK;
 }

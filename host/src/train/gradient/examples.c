@@ -5,11 +5,12 @@
 #include <sys/param.h>
 
 #include "support/error.h"
+#include "train/gradient/group.h"
 
 enum {
-  RUNS = 32,     // of each class's rows
-  PART_RUNS = 2, // at least
-  SHORT_TABLE = 500
+  RUNS = 32,        // of each class's rows
+  PART_RUNS = 2,    // at least
+  SHORT_TABLE = 500 // rows; no more than GROUP_ROWS
 };
 
 static dendra_status examples_create(const coded_table *table, examples *out, dendra_error *err) {
@@ -28,6 +29,21 @@ static void list_by_class(examples *all) {
     all->rows[ends[label_of(table, row)]++] = (uint32_t)row;
 }
 
+// Puts after each row the nearest of those that remain.
+static void chain_rows(const coded_table *table, uint32_t *rows, size_t count) {
+  for (size_t i = 1; i + 1 < count; i++) {
+    group rest;
+    group_gather(&rest, table, rows + i, count - i);
+    group_measure(&rest, table, rows[i - 1]);
+    size_t nearest = 0;
+    for (size_t k = 1; k < rest.count; k++)
+      if (rest.distances[k] < rest.distances[nearest]) nearest = k;
+    uint32_t row = rows[i + nearest];
+    rows[i + nearest] = rows[i];
+    rows[i] = row;
+  }
+}
+
 // Rows of one group, and copies of one row, would give each other away.
 static bool belong_together(const coded_table *table, uint32_t row, uint32_t next, bool grouped) {
   if (grouped) return table->goals.groups[row] == table->goals.groups[next];
@@ -35,15 +51,16 @@ static bool belong_together(const coded_table *table, uint32_t row, uint32_t nex
 }
 
 // Neighbouring rows often come from one speaker or one day, so they are held out in runs:
-// they then differ from the training rows as much as new rows will. A short table is more often in
-// the order of its values, and a run would leave a hole in it.
-static void split_class(const uint32_t *rows, size_t count, size_t parts, size_t held_part,
+// they then differ from the training rows as much as new rows will. In a short table that would
+// leave holes, so there each part takes turns along a chain of neighbours.
+static void split_class(uint32_t *rows, size_t count, size_t parts, size_t held_part,
                         examples *kept, examples *held) {
   const coded_table *table = kept->table;
   const uint32_t *groups = table->goals.groups;
   bool grouped = groups && groups[rows[0]] != groups[rows[count - 1]];
-  size_t run =
-      groups || table->rows >= SHORT_TABLE ? MAX(count / MAX(RUNS, PART_RUNS * parts), 1) : 1;
+  bool chained = !groups && table->rows < SHORT_TABLE && parts > 1;
+  if (chained) chain_rows(table, rows, count);
+  size_t run = chained ? 1 : MAX(count / MAX(RUNS, PART_RUNS * parts), 1);
   size_t first_kept = kept->count, first_held = held->count, part = 0;
   for (size_t i = 0, start = 0; i < count; i++) {
     if (i - start >= run && !belong_together(table, rows[i - 1], rows[i], grouped)) {

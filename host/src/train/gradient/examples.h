@@ -28,7 +28,7 @@ typedef struct {
   bool owns_goals;
 } coded_table;
 
-// Class c has rows[starts[c]] up to rows[starts[c + 1]], in the table's order.
+// Class c has rows[starts[c]] up to rows[starts[c + 1]].
 typedef struct {
   const coded_table *table;
   uint32_t *rows;

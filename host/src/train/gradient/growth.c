@@ -97,7 +97,8 @@ static void plant(dendrite_net *net, size_t dendrite, const examples *set, uint3
 
 static double class_need(const examples *set, const float *errors, size_t class_index) {
   double sum = FLT_MIN;
-  for (size_t i = set->starts[class_index]; i < set->starts[class_index + 1]; i++) sum += errors[i];
+  for (size_t i = set->starts[class_index]; i < set->starts[class_index + 1]; i++)
+    sum += errors[i] * set->table->goals.weights[set->rows[i]];
   return sqrt(sum);
 }
 
@@ -114,9 +115,12 @@ static void share_dendrites(dendrite_net *net, const examples *set, const float 
   }
 }
 
-// The hardest of a few rows of the class.
-static uint32_t pick_centre(const examples *set, const float *errors, size_t class_index,
-                            random_source *random) {
+// The hardest of a few rows of the class; or its rows in turn, if each can have a dendrite.
+static uint32_t pick_centre(const dendrite_net *net, const examples *set, const float *errors,
+                            size_t class_index, size_t dendrite, random_source *random) {
+  size_t rows = examples_in_class(set, class_index);
+  if (rows <= net->starts[class_index + 1] - net->starts[class_index])
+    return set->rows[set->starts[class_index] + dendrite % rows];
   size_t hardest = 0;
   for (int pick = 0; pick < SEED_PICKS; pick++) {
     size_t i = examples_pick(set, class_index, random);
@@ -135,7 +139,7 @@ dendra_status growth_seed(dendrite_net *net, const examples *set, const float *e
   share_dendrites(net, set, errors);
   for (size_t c = 0; c < net->table->classes; c++)
     for (size_t k = net->starts[c]; k < net->starts[c + 1]; k++)
-      plant(net, k, set, pick_centre(set, errors, c, random), trials, random);
+      plant(net, k, set, pick_centre(net, set, errors, c, k, random), trials, random);
   free(trials);
   return DENDRA_OK;
 }

@@ -14,7 +14,8 @@ enum {
   LEAST_USUAL_PAIRS = 1024,
   MOST_USUAL_PAIRS = 16384,
   USUAL_ROW_PAIRS = 2,
-  USUAL_FEATURE_PAIRS = 96,
+  USUAL_FEATURE_PAIRS = 144,
+  MOST_ROW_PAIRS = 32,
   LEAST_DENDRITES = 32,
   SHORT_TABLE_DENDRITES = 512,   // at most
   CLASS_DENDRITES = 8,           // at least, unless the user sets the size
@@ -41,10 +42,14 @@ static const float LATTICE_SCALE = 0.45F;
 // Where classes overlap, a cross of two rows is often an ordinary row, and makes a poor stranger.
 static const float MOST_STRANGER_WEIGHT = 3, LEAST_STRANGER_WEIGHT = 0.35F;
 
-static const float SHARP_SHARPNESS = 0.6F; // at least
-static const float NOISE_SHARES[RECIPES] = {[RECIPE_SMOOTH] = 1, [RECIPE_SHARP] = 0.4F};
-// For a table of targets: deviations for a code in the votes of one dendrite a soma.
-static const float NUMBER_SCALES[RECIPES] = {[RECIPE_SMOOTH] = 0.04F, [RECIPE_SHARP] = 0.1F};
+static const struct {
+  float noise_share;
+  float softening;       // of the softmax
+  float least_sharpness; // whatever the overlap
+  float number_scale;    // for a table of targets: deviations for a code, with one dendrite a soma
+} recipes[RECIPES] = {[RECIPE_SMOOTH] = {1, 1, 0, 0.04F},
+                      [RECIPE_SHARP] = {0.4F, 1, 0.8F, 0.1F},
+                      [RECIPE_GENTLE] = {1.8F, 2, 0, 0.02F}};
 
 static size_t width_of(const coded_table *table) { return MIN(table->features, WINDOW_SLOTS); }
 
@@ -55,7 +60,9 @@ size_t plan_least_pairs(const coded_table *table) {
 
 size_t plan_usual_pairs(const coded_table *table) {
   size_t pairs = LEAST_USUAL_PAIRS;
-  size_t wanted = MAX(USUAL_ROW_PAIRS * table->rows, USUAL_FEATURE_PAIRS * table->features);
+  size_t most_for_width = MAX(MOST_ROW_PAIRS * table->rows, SHORT_TABLE_DENDRITES * WINDOW_SLOTS);
+  size_t wanted = MIN(USUAL_FEATURE_PAIRS * table->features, most_for_width);
+  wanted = MAX(wanted, USUAL_ROW_PAIRS * table->rows);
   while (2 * pairs <= MIN(wanted, MOST_USUAL_PAIRS)) pairs *= 2;
   // A narrow dendrite takes as long as a whole one.
   pairs = pairs / WINDOW_SLOTS * width_of(table);
@@ -134,11 +141,11 @@ static double doubt_of(const fold *rows) {
 static double scale_for(const net_shape *shape, const fold *rows, recipe style) {
   if (!shape->votes) return LATTICE_SCALE;
   double dendrites = (double)shape->dendrites, each = dendrites / (double)rows->table.classes;
-  if (rows->table.goals.targets) return NUMBER_SCALES[style] / sqrt(each);
+  if (rows->table.goals.targets) return recipes[style].number_scale / sqrt(each);
   double sharpness =
       MIN(VOTE_SHARPNESS * sqrt((double)rows->table.rows / dendrites), MOST_SHARPNESS);
-  if (style == RECIPE_SHARP) sharpness = MAX(sharpness, SHARP_SHARPNESS);
-  else sharpness /= MIN(doubt_of(rows), MOST_SOFTENING);
+  sharpness /= MIN(doubt_of(rows), MOST_SOFTENING) * recipes[style].softening;
+  sharpness = MAX(sharpness, recipes[style].least_sharpness);
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
@@ -147,7 +154,7 @@ descent_plan plan_descent(const fold *rows, const model_room *room,
                           size_t pairs) {
   double stranger_weight = MAX(MOST_STRANGER_WEIGHT / doubt_of(rows), LEAST_STRANGER_WEIGHT);
   descent_plan plan = {.shape = shape_for(&rows->table, room, options->board, pairs),
-                       .sampling = {NOISE_SHARES[style], (float)stranger_weight},
+                       .sampling = {recipes[style].noise_share, (float)stranger_weight},
                        .seed = options->seed};
   plan.shape.votes = votes;
   plan.steps = steps_for(rows->table.rows, plan.shape.dendrites, options->epochs);

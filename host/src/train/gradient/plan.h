@@ -4,7 +4,7 @@
 #include "train/gradient/descent.h"
 
 // How closely a net follows its rows. Held-out rows choose among these.
-typedef enum { RECIPE_SMOOTH, RECIPE_SHARP, RECIPES } recipe;
+typedef enum { RECIPE_SMOOTH, RECIPE_SHARP, RECIPE_GENTLE, RECIPES } recipe;
 
 // What a model may hold.
 typedef struct {

@@ -92,6 +92,22 @@ blend blend_fit(const held_rows *held, const held_outputs *outputs) {
   return best;
 }
 
+static double deviation_of(const float *values, size_t count) {
+  double mean = 0, squares = 0;
+  for (size_t i = 0; i < count; i++) mean += values[i] / (double)count;
+  for (size_t i = 0; i < count; i++) squares += (values[i] - mean) * (values[i] - mean);
+  return sqrt(squares / (double)count);
+}
+
+// All steps weigh the same, so that weight is whole: its rounding would not average out.
+blend blend_evenly(const held_rows *held, const held_outputs *outputs, double most_logit) {
+  double scale = outputs->margin_scale;
+  double even = deviation_of(outputs->margin_totals, held->count) /
+                deviation_of(outputs->step_logits, held->count);
+  double weight = round(fmin(fmin(even, most_logit / scale), WEIGHT_MAX));
+  return (blend){scale, MAX(weight, 1) * scale, 0};
+}
+
 double blend_step_loss(const held_rows *held, const float *step_logits) {
   held_outputs outputs = {.step_logits = step_logits};
   return mean_loss(held, &outputs, &(blend){.step_weight = 1}, 1).loss;

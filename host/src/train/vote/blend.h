@@ -17,6 +17,9 @@ typedef struct {
 } blend;
 
 blend blend_fit(const held_rows *held, const held_outputs *outputs);
+// For a table of one class, which has no loss: both kinds move its score alike, but a step
+// vote gets no more than `most_logit`.
+blend blend_evenly(const held_rows *held, const held_outputs *outputs, double most_logit);
 // The loss of step votes as they are.
 double blend_step_loss(const held_rows *held, const float *step_logits);
 

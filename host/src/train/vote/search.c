@@ -8,88 +8,98 @@
 
 enum {
   LEAST_HELD_ROWS = 100, // fewer cannot tell candidates apart
+  LEAST_LONE_ROWS = 12,  // of a table of one class, to weigh its two kinds of votes
   SHRINKING = 4,         // from one size to the next that is tried
-  GROWING = 2,
-  STEP_PARTS = 2,  // step votes take at most one part of the room in this many
-  SPARE_PARTS = 8, // and this much more than in the folds, as the last run has more rows
-  LEAST_SPARE = 64,
-  CHANGEOVER_SLOTS = 8 // of a board's ring, between a class's margins and its steps
+  GROWING = 2
 };
 
 // Of the progress that is left.
-static const double TRIAL_SHARE = 0.08, TWIN_SHARE = 0.6, LAST_SHARE = 0.9;
-
-typedef struct {
-  recipe style;
-  size_t pairs; // of its margin votes
-  double cost;
-  bool wants_room; // for step votes that would earn their pairs
-} candidate;
+static const double TRIAL_SHARE = 0.08, TWIN_SHARE = 0.6, LAST_SHARE = 0.8;
+// Margin votes with less of the blend than this are not worth another recipe, or a whole
+// schedule.
+static const double MINOR_SHARE = 0.25;
 
 typedef struct {
   validation *folds;
   model_room room;
   bool votes;
-  choice *out; // holds the last candidate's results
-  candidate best;
-  size_t step_pairs; // that the step votes take from the room
+  candidate *best, next;
+  step_choice *steps;
 } search;
 
 static dendra_status descend_fold(const job *work, dendra_error *err) {
   search *self = work->context;
-  dendrite_net twin = {0}, *net = work->index ? &twin : &self->out->net;
+  dendrite_net twin = {0}, *net = work->index ? &twin : &self->next.net;
   net_release(net);
-  float *totals = validation_part(self->folds, self->out->held_totals, work->index);
-  dendra_status status = descent_run(&self->out->plan, &self->folds->folds[work->index],
+  float *totals = validation_part(self->folds, self->next.held_totals, work->index);
+  dendra_status status = descent_run(&self->next.plan, &self->folds->folds[work->index],
                                      work->threads, work->monitor, net, totals, err);
   net_release(&twin);
   return status;
 }
 
-static descent_plan plan_for(const search *self, const candidate *wanted) {
-  return plan_descent(self->folds->folds, &self->room, self->folds->options, self->votes,
-                      wanted->style, wanted->pairs);
-}
-
-// Trains margin votes on each fold.
-static dendra_status descend(search *self, descent_plan plan, double share, dendra_error *err) {
-  choice *out = self->out;
-  out->plan = plan;
-  TRY(validation_run(self->folds, self->folds->fold_count, share, descend_fold, self, err));
-  out->mix = blend_fit(&self->folds->held, &(held_outputs){out->held_totals, NULL, plan.scale});
+// Trains the next candidate on each fold, and judges it without step votes.
+static dendra_status descend(search *self, recipe style, size_t pairs, bool trial,
+                             dendra_error *err) {
+  validation *folds = self->folds;
+  candidate *next = &self->next;
+  next->style = style;
+  next->pairs = pairs;
+  next->plan = plan_descent(folds->folds, &self->room, folds->options, self->votes, style, pairs);
+  if (trial) next->plan = plan_trial(next->plan);
+  double share = trial ? TRIAL_SHARE : folds->spares_rows ? LAST_SHARE : TWIN_SHARE;
+  TRY(validation_run(folds, folds->fold_count, share, descend_fold, self, err));
+  next->mix = blend_fit(&folds->held, &(held_outputs){next->held_totals, NULL, next->plan.scale});
+  next->cost = merit_cost(next->mix.loss, pairs);
+  next->wants_room = false;
   return DENDRA_OK;
 }
 
-// Gives the margin votes just trained the step votes, if those fit and earn their pairs.
-static void assess(search *self, candidate *next) {
-  choice *out = self->out;
+// Gives the next candidate the step votes, if those fit and earn their pairs.
+static void offer_steps(search *self) {
+  candidate *next = &self->next;
   const held_rows *held = &self->folds->held;
-  next->cost = merit_cost(out->mix.loss, next->pairs);
-  if (!out->steps.held_logits) return;
-  held_outputs both = choice_outputs(out);
+  if (!self->steps->held_logits) return;
+  held_outputs both = outputs_of(next, self->steps);
   blend mix = blend_fit(held, &both);
-  double cost = merit_doubted(merit_cost(mix.loss, next->pairs + out->steps.cost), held->count);
+  double cost = merit_doubted(merit_cost(mix.loss, next->pairs + self->steps->cost), held->count);
   if (cost >= next->cost) return;
-  next->wants_room = next->pairs + self->step_pairs > self->room.pairs;
+  next->wants_room = next->pairs + self->steps->pairs > self->room.pairs;
   if (next->wants_room) return;
   next->cost = cost;
-  out->mix = mix;
+  next->mix = mix;
+}
+
+static void promote(search *self) {
+  candidate beaten = *self->best;
+  *self->best = self->next;
+  self->next = beaten;
 }
 
 // Tries a candidate on a short schedule. Only a smaller one wins on equal merit.
 static dendra_status challenge(search *self, recipe style, size_t pairs, dendra_error *err) {
-  candidate next = {.style = style, .pairs = pairs};
-  TRY(descend(self, plan_trial(plan_for(self, &next)), TRIAL_SHARE, err));
-  assess(self, &next);
-  double cost = next.cost;
-  if (pairs >= self->best.pairs) cost = merit_doubted(cost, self->folds->held.count);
-  if (cost < self->best.cost) self->best = next;
+  TRY(descend(self, style, pairs, true, err));
+  offer_steps(self);
+  double cost = self->next.cost;
+  if (pairs >= self->best->pairs) cost = merit_doubted(cost, self->folds->held.count);
+  if (cost < self->best->cost) promote(self);
   return DENDRA_OK;
+}
+
+// The gentle recipe is for a net that came out too sure of itself.
+static dendra_status choose_recipe(search *self, dendra_error *err) {
+  const candidate *best = self->best;
+  if (margin_share(best) < MINOR_SHARE) return DENDRA_OK;
+  TRY(challenge(self, RECIPE_SHARP, best->pairs, err));
+  if (best->style == RECIPE_SHARP ||
+      best->mix.margin_weight / best->plan.scale + best->mix.step_weight >= 1)
+    return DENDRA_OK;
+  return challenge(self, RECIPE_GENTLE, best->pairs, err);
 }
 
 // Goes down while that is better, or else up.
 static dendra_status choose_size(search *self, dendra_error *err) {
-  const candidate *best = &self->best;
+  const candidate *best = self->best;
   size_t usual = best->pairs, least = plan_least_pairs(&self->folds->table), pairs = usual;
   while (best->pairs == pairs && pairs / GROWING >= least) {
     pairs = MAX(pairs / SHRINKING, least);
@@ -103,56 +113,73 @@ static dendra_status choose_size(search *self, dendra_error *err) {
   return DENDRA_OK;
 }
 
-// On a board a step vote may take a slot of the ring for each of its pairs, and one more.
-static dendra_status choose_steps(search *self, dendra_error *err) {
-  const coded_table *table = &self->folds->table;
-  step_budget budget = {.most = self->room.pairs / STEP_PARTS, .per_pair = 1};
-  size_t fixed = 0;
-  if (self->folds->options->board) {
-    budget.per_pair = budget.per_vote = MIN(table->features, WINDOW_SLOTS);
-    fixed = table->classes * CHANGEOVER_SLOTS * budget.per_pair;
-  }
-  size_t spare = budget.most / SPARE_PARTS;
-  if (table->features > self->room.features ||
-      budget.most < plan_least_pairs(table) + fixed + spare)
-    return DENDRA_OK;
-  budget.most -= fixed + spare;
-  TRY(step_search(self->folds, budget, self->best.pairs, self->out->mix.loss, &self->out->steps,
-                  err));
-  size_t cost = self->out->steps.cost;
-  self->step_pairs = fixed + cost + MIN(MAX(cost / SPARE_PARTS, LEAST_SPARE), spare);
-  self->out->step_room = self->step_pairs - fixed;
+// The whole schedule wins unless it is clearly worse, as it is where it learns rows by heart.
+static dendra_status choose_schedule(search *self, dendra_error *err) {
+  const candidate *best = self->best;
+  bool chosen = self->folds->options->epochs;
+  if (!chosen && margin_share(best) < MINOR_SHARE) return DENDRA_OK;
+  TRY(descend(self, best->style, best->pairs, false, err));
+  offer_steps(self);
+  if (chosen || self->next.cost < merit_doubted(best->cost, self->folds->held.count)) promote(self);
   return DENDRA_OK;
 }
 
-static dendra_status compare_candidates(search *self, dendra_error *err) {
-  TRY(descend(self, plan_trial(plan_for(self, &self->best)), TRIAL_SHARE, err));
-  TRY(choose_steps(self, err));
-  assess(self, &self->best);
-  TRY(challenge(self, RECIPE_SHARP, self->best.pairs, err));
+static dendra_status compare_candidates(search *self, size_t pairs, dendra_error *err) {
+  TRY(descend(self, RECIPE_SMOOTH, pairs, true, err));
+  TRY(step_search(self->folds, &self->room, pairs, self->next.mix.loss, self->steps, err));
+  offer_steps(self);
+  promote(self);
+  TRY(choose_recipe(self, err));
   if (!self->room.fixed) TRY(choose_size(self, err));
-  if (self->best.wants_room)
-    TRY(challenge(self, self->best.style, self->room.pairs - self->step_pairs, err));
+  if (self->best->wants_room)
+    TRY(challenge(self, self->best->style, self->room.pairs - self->steps->pairs, err));
+  return choose_schedule(self, err);
+}
+
+// Without rows of another class, or with few rows, there is no loss to choose by.
+static dendra_status take_usual(search *self, size_t pairs, dendra_error *err) {
+  const held_rows *held = &self->folds->held;
+  if (self->votes && held->table->classes == 1 && held->count >= LEAST_LONE_ROWS)
+    TRY(step_search(self->folds, &self->room, pairs, 0, self->steps, err));
+  TRY(descend(self, RECIPE_SMOOTH, MIN(pairs, self->room.pairs - self->steps->pairs), false, err));
+  held_outputs both = outputs_of(&self->next, self->steps);
+  if (both.step_logits) self->next.mix = blend_evenly(held, &both, self->steps->stair);
+  promote(self);
   return DENDRA_OK;
+}
+
+static dendra_status choose(search *self, dendra_error *err) {
+  const validation *folds = self->folds;
+  if (!self->best->held_totals || !self->next.held_totals) return fail_memory(err);
+  TRY(plan_room(&folds->table, folds->options, &self->room, err));
+  size_t pairs = self->room.fixed ? self->room.pairs : plan_usual_pairs(&folds->table);
+  if (self->votes && folds->table.classes > 1 && folds->held.count >= LEAST_HELD_ROWS)
+    TRY(compare_candidates(self, pairs, err));
+  else TRY(take_usual(self, pairs, err));
+  // The model's own step votes may have all that the margins leave.
+  if (self->best->mix.step_weight > 0)
+    self->steps->plan.budget.most += self->room.pairs - self->best->pairs - self->steps->pairs;
+  return DENDRA_OK;
+}
+
+static void candidate_release(candidate *self) {
+  free(self->held_totals);
+  net_release(&self->net);
 }
 
 dendra_status search_choose(validation *folds, bool votes, choice *out, dendra_error *err) {
-  *out = (choice){.held_totals = validation_scores(folds)};
-  if (!out->held_totals) return fail_memory(err);
-  search self = {.folds = folds, .votes = votes, .out = out, .best = {.style = RECIPE_SMOOTH}};
-  TRY(plan_room(&folds->table, folds->options, &self.room, err));
-  self.best.pairs = self.room.fixed ? self.room.pairs : plan_usual_pairs(&folds->table);
-  if (votes && folds->table.classes > 1 && folds->held.count >= LEAST_HELD_ROWS)
-    TRY(compare_candidates(&self, err));
-  TRY(descend(&self, plan_for(&self, &self.best), folds->spares_rows ? LAST_SHARE : TWIN_SHARE,
-              err));
-  assess(&self, &self.best);
-  if (!folds->options->board && self.step_pairs) out->step_room = self.room.pairs - self.best.pairs;
-  return DENDRA_OK;
+  *out = (choice){.best = {.held_totals = validation_scores(folds)}};
+  search self = {.folds = folds,
+                 .votes = votes,
+                 .best = &out->best,
+                 .next = {.held_totals = validation_scores(folds)},
+                 .steps = &out->steps};
+  dendra_status status = choose(&self, err);
+  candidate_release(&self.next);
+  return status;
 }
 
 void choice_release(choice *self) {
   free(self->steps.held_logits);
-  free(self->held_totals);
-  net_release(&self->net);
+  candidate_release(&self->best);
 }

@@ -1,21 +1,34 @@
 // Lets held-out rows choose a model's recipe, its size, and its blend of margin and step votes.
 #pragma once
 
-#include "train/gradient/plan.h"
 #include "train/vote/blend.h"
 #include "train/vote/step_search.h"
 
+// A net of margin votes, and how it did on the held-out rows.
 typedef struct {
+  recipe style;
+  size_t pairs;
   descent_plan plan;
-  step_choice steps; // they are in the model if mix.step_weight is above 0
-  size_t step_room;  // the cost that they may have there
-  blend mix;
-  float *held_totals;
   dendrite_net net; // of the first fold, until it is trained on all rows
+  float *held_totals;
+  blend mix; // the step votes are in the model if their weight is above 0
+  double cost;
+  bool wants_room; // for step votes that would earn their pairs
+} candidate;
+
+typedef struct {
+  candidate best;
+  step_choice steps;
 } choice;
 
-static inline held_outputs choice_outputs(const choice *self) {
-  return (held_outputs){self->held_totals, self->steps.held_logits, self->plan.scale};
+static inline held_outputs outputs_of(const candidate *margins, const step_choice *steps) {
+  return (held_outputs){margins->held_totals, steps->held_logits, margins->plan.scale};
+}
+
+// Of the blend, from 0 to 1.
+static inline double margin_share(const candidate *self) {
+  return self->mix.margin_weight /
+         (self->mix.margin_weight + self->mix.step_weight * self->plan.scale);
 }
 
 // After a failure, release the choice all the same.

@@ -28,7 +28,7 @@ static dendra_status add_soma(const builder *self, size_t soma, const char *name
 
 // The constant of a soma's step votes, in logits.
 static double bias_of(const builder *self, size_t soma) {
-  return self->steps->biases ? self->chosen->mix.step_weight * self->steps->biases[soma] : 0;
+  return self->steps->biases ? self->chosen->best.mix.step_weight * self->steps->biases[soma] : 0;
 }
 
 // ---- A number ----
@@ -44,7 +44,7 @@ static void note_number(const builder *self) {
   }
   if (held->count < 2 || !(squares * weight > sum * sum)) return;
   monitor_note(&self->folds->options->monitor, "held-out R² %.3f, on %zu rows",
-               1 - 2 * self->chosen->mix.loss * weight / (squares - sum * sum / weight),
+               1 - 2 * self->chosen->best.mix.loss * weight / (squares - sum * sum / weight),
                held->count);
 }
 
@@ -53,7 +53,7 @@ static dendra_status build_number(const builder *self, dendra_error *err) {
   dendra_model *model = self->model;
   model->output = DENDRA_OUTPUT_NUMBER;
   model->estimate_offset = goals->target_mean + goals->target_deviation * bias_of(self, SOMA_UP);
-  model->estimate_unit = goals->target_deviation * self->chosen->mix.margin_weight;
+  model->estimate_unit = goals->target_deviation * self->chosen->best.mix.margin_weight;
   note_number(self);
   TRY(add_soma(self, SOMA_UP, "up", 0, err));
   return add_soma(self, SOMA_DOWN, "down", 0, err);
@@ -75,8 +75,8 @@ static void balance_classes(const builder *self) {
 // Finds each held-out row's best total, and notes how many are right.
 static void answer_held(const builder *self) {
   const held_rows *held = &self->folds->held;
-  const blend *mix = &self->chosen->mix;
-  held_outputs outputs = choice_outputs(self->chosen);
+  const blend *mix = &self->chosen->best.mix;
+  held_outputs outputs = outputs_of(&self->chosen->best, &self->chosen->steps);
   size_t classes = held->table->classes, right = 0;
   for (size_t i = 0; i < held->count; i++) {
     size_t nearest = 0;
@@ -96,7 +96,7 @@ static void answer_held(const builder *self) {
 // What a class's total gets for nothing. It is taken off the class's threshold.
 static int32_t offset_of(const builder *self, size_t soma) {
   return (int32_t)round((bias_of(self, soma) + self->lifts[soma]) /
-                        self->chosen->mix.margin_weight);
+                        self->chosen->best.mix.margin_weight);
 }
 
 // No row's best total, with its offset, is less.
@@ -129,10 +129,14 @@ static int32_t common_threshold(const builder *self) {
 }
 
 static dendra_status build_classes(const builder *self, char *const *names, dendra_error *err) {
-  if (self->folds->options->balance) balance_classes(self);
+  const dendra_train_options *options = self->folds->options;
+  if (options->balance && options->spare)
+    return fail(err, DENDRA_EINVAL,
+                "a model with spare classes has one threshold, and so cannot be balanced");
+  if (options->balance) balance_classes(self);
   answer_held(self);
   int32_t threshold = common_threshold(self);
-  self->model->softmax_scale = self->chosen->mix.margin_weight;
+  self->model->softmax_scale = self->chosen->best.mix.margin_weight;
   self->model->fuzzy_unit = self->net->shape.votes ? MAX(threshold, 1) : self->net->reach;
   for (size_t c = 0; c < self->folds->table.classes; c++)
     TRY(add_soma(self, c, names[c], threshold - offset_of(self, c), err));
@@ -142,11 +146,11 @@ static dendra_status build_classes(const builder *self, char *const *names, dend
 dendra_status somas_build(const validation *folds, const choice *chosen, step_votes *steps,
                           char *const *class_names, dendra_model *model, dendra_error *err) {
   bool number = folds->table.goals.targets;
-  step_votes_round(steps, chosen->mix.step_weight / chosen->mix.margin_weight, chosen->step_room);
+  step_votes_round(steps, chosen->best.mix.step_weight / chosen->best.mix.margin_weight);
   if (number) step_votes_make_positive(steps);
   builder self = {folds,
                   chosen,
-                  &chosen->net,
+                  &chosen->best.net,
                   steps,
                   model,
                   .lifts = calloc(folds->table.classes, sizeof *self.lifts),

@@ -6,13 +6,19 @@
 
 #include "support/error.h"
 #include "train/vote/blend.h"
+#include "train/vote/density.h"
 #include "train/vote/merit.h"
 
 enum {
   FIRST_ROUNDS = 4, // the folds are judged after these, and then after half as many again each time
   MOST_ROUNDS = 500,
   MOST_TREES = 2500,
-  PATIENCE = 2 // judgements without a gain
+  PATIENCE = 2, // judgements without a gain
+
+  STEP_PARTS = 2,  // step votes take at most one part of the room in this many
+  SPARE_PARTS = 8, // and this much more than in the folds, as their last run has more rows
+  LEAST_SPARE = 64,
+  CHANGEOVER_SLOTS = 8 // of a board's ring, between a class's margins and its steps
 };
 
 static const double PROGRESS_SHARE = 0.005; // for each judgement
@@ -88,14 +94,14 @@ static dendra_status run_plan(race *self, dendra_error *err) {
   return DENDRA_OK;
 }
 
-dendra_status step_search(validation *folds, step_budget budget, size_t margin_pairs,
-                          double margin_loss, step_choice *out, dendra_error *err) {
-  *out = (step_choice){.loss = INFINITY, .held_logits = validation_scores(folds)};
+static dendra_status run_plans(validation *folds, size_t margin_pairs, double margin_loss,
+                               step_choice *out, dendra_error *err) {
+  step_budget budget = out->plan.budget;
   race self = {.folds = folds,
                .margin_pairs = margin_pairs,
                .logits = validation_scores(folds),
                .best = out};
-  dendra_status status = self.logits && out->held_logits ? DENDRA_OK : fail_memory(err);
+  dendra_status status = self.logits ? DENDRA_OK : fail_memory(err);
   for (size_t i = 0; status == DENDRA_OK && i < sizeof plans / sizeof *plans; i++) {
     self.plan = plans[i];
     self.plan.budget = budget;
@@ -106,5 +112,57 @@ dendra_status step_search(validation *folds, step_budget budget, size_t margin_p
     if (out->loss > HOPELESS * margin_loss) break;
   }
   free(self.logits);
+  return status;
+}
+
+static dendra_status fit_densities(const validation *folds, step_choice *out, dendra_error *err) {
+  out->stair = density_stair(&folds->table, out->plan.budget);
+  for (size_t i = 0; i < folds->fold_count; i++) {
+    step_votes votes;
+    dendra_status status = step_votes_create(1, out->plan.budget, &votes, err);
+    if (status == DENDRA_OK)
+      density_fit(&folds->folds[i], folds->model, out->stair, &votes,
+                  validation_part(folds, out->held_logits, i));
+    out->cost = MAX(out->cost, votes.cost);
+    step_votes_release(&votes);
+    TRY(status);
+  }
+  return DENDRA_OK;
+}
+
+dendra_status step_search(validation *folds, const model_room *room, size_t margin_pairs,
+                          double margin_loss, step_choice *out, dendra_error *err) {
+  const coded_table *table = &folds->table;
+  // On a board a step vote may take a slot of the ring for each of its pairs, and one more.
+  size_t slot = folds->options->board ? MIN(table->features, WINDOW_SLOTS) : 0;
+  size_t most = room->pairs / STEP_PARTS, spare = most / SPARE_PARTS;
+  size_t changeovers = table->classes * CHANGEOVER_SLOTS * slot;
+  *out = (step_choice){.loss = INFINITY};
+  if (folds->options->spare || table->features > room->features ||
+      most < plan_least_pairs(table) + changeovers + spare)
+    return DENDRA_OK;
+
+  out->plan.budget = (step_budget){most - changeovers - spare, MAX(slot, 1), slot};
+  if (!(out->held_logits = validation_scores(folds))) return fail_memory(err);
+  if (table->classes == 1) TRY(fit_densities(folds, out, err));
+  else TRY(run_plans(folds, margin_pairs, margin_loss, out, err));
+  out->plan.budget.most = out->cost + MIN(MAX(out->cost / SPARE_PARTS, LEAST_SPARE), spare);
+  out->pairs = out->plan.budget.most + changeovers;
+  return DENDRA_OK;
+}
+
+dendra_status step_refit(const step_choice *chosen, const fold *rows, const dendra_model *model,
+                         const dendra_monitor *monitor, step_votes *out, dendra_error *err) {
+  if (rows->table.classes == 1) {
+    TRY(step_votes_create(1, chosen->plan.budget, out, err));
+    density_fit(rows, model, chosen->stair, out, NULL);
+    return DENDRA_OK;
+  }
+  booster trees;
+  dendra_status status = booster_create(&chosen->plan, rows, &trees, err);
+  if (status == DENDRA_OK) status = booster_run(&trees, chosen->rounds, monitor, err);
+  *out = trees.votes;
+  trees.votes = (step_votes){0};
+  booster_release(&trees);
   return status;
 }

@@ -95,7 +95,8 @@ dendra_status validation_create(const dendra_table *table, const dendra_model *m
                                 const dendra_train_options *options, validation *out,
                                 dendra_error *err) {
   size_t rows = table->rows.count;
-  *out = (validation){.options = options, .parts = MOST_FOLDS, .fold_count = MOST_FOLDS};
+  *out = (validation){
+      .options = options, .model = model, .parts = MOST_FOLDS, .fold_count = MOST_FOLDS};
   if (!table->groups) { // or else it is the groups that count, and they are few
     out->spares_rows = rows >= LONG_TABLE;
     if (out->spares_rows) out->parts = MAX(SPARED_PARTS, rows / MOST_HELD_ROWS);

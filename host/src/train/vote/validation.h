@@ -15,6 +15,7 @@ typedef struct {
 // It points into itself, and so cannot be moved.
 typedef struct {
   const dendra_train_options *options;
+  const dendra_model *model; // which has its features' codes
   coded_table table;
   fold folds[MOST_FOLDS];
   size_t fold_count, parts;

@@ -4,6 +4,7 @@
 //
 //   validation    divides the table into folds, and runs a job on each
 //   step_search   finds the best boosting, and when to stop it
+//   density       makes the step votes of a table of one class instead
 //   search        tries recipes and sizes of the margin net, with and without those steps
 //   blend, merit  weigh the two kinds, fit the temperature, and set loss against size
 //   somas         builds the neurons, with the threshold that the held-out rows place
@@ -21,15 +22,15 @@ static const double REFIT_SHARE = 0.95; // of the progress that is left
 typedef struct {
   validation folds;
   choice chosen;
-  booster trees;
+  step_votes steps;
 } training;
 
 // The first fold becomes the whole table. A long table's net has seen nearly all of it already.
 static dendra_status refit_margins(training *self, const job *work, dendra_error *err) {
   validation *folds = &self->folds;
   fold *whole = folds->folds;
-  const descent_plan *plan = &self->chosen.plan;
-  dendrite_net *net = &self->chosen.net;
+  const descent_plan *plan = &self->chosen.best.plan;
+  dendrite_net *net = &self->chosen.best.net;
   if (folds->spares_rows) {
     TRY(fold_keep_all(whole, work->threads, err));
     return descent_resume(plan, whole, work->threads, work->monitor, net, err);
@@ -43,11 +44,9 @@ static dendra_status refit_margins(training *self, const job *work, dendra_error
 static dendra_status refit(const job *work, dendra_error *err) {
   training *self = work->context;
   TRY(refit_margins(self, work, err));
-  if (!(self->chosen.mix.step_weight > 0)) return DENDRA_OK;
-  boost_plan plan = self->chosen.steps.plan;
-  plan.budget.most = self->chosen.step_room;
-  TRY(booster_create(&plan, self->folds.folds, &self->trees, err));
-  return booster_run(&self->trees, self->chosen.steps.rounds, work->monitor, err);
+  if (!(self->chosen.best.mix.step_weight > 0)) return DENDRA_OK;
+  return step_refit(&self->chosen.steps, self->folds.folds, self->folds.model, work->monitor,
+                    &self->steps, err);
 }
 
 static dendra_status train(training *self, const dendra_table *table,
@@ -57,7 +56,7 @@ static dendra_status train(training *self, const dendra_table *table,
   TRY(validation_create(table, model, options, &self->folds, err));
   TRY(search_choose(&self->folds, votes, &self->chosen, err));
   TRY(validation_run(&self->folds, 1, REFIT_SHARE, refit, self, err));
-  TRY(somas_build(&self->folds, &self->chosen, &self->trees.votes, table->class_names, model, err));
+  TRY(somas_build(&self->folds, &self->chosen, &self->steps, table->class_names, model, err));
   TRY(importance_measure(table, model, err));
   return monitor_progress(&options->monitor, 1, err);
 }
@@ -66,7 +65,7 @@ static dendra_status train_soma(const dendra_table *table, const dendra_train_op
                                 bool votes, dendra_model *model, dendra_error *err) {
   training self = {0};
   dendra_status status = train(&self, table, options, votes, model, err);
-  booster_release(&self.trees);
+  step_votes_release(&self.steps);
   choice_release(&self.chosen);
   validation_release(&self.folds);
   return status;
