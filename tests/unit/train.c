@@ -264,7 +264,7 @@ static void expect_refusal(const blobs *data, dendra_train_options options, cons
 
 Test(train, wrong_options_are_named) {
   blobs data = make_blobs(12, 4, 4, 1);
-  expect_refusal(&data, (dendra_train_options){.method = "guess"}, "vote, lattice");
+  expect_refusal(&data, (dendra_train_options){.method = "guess"}, "the methods are vote, ");
   expect_refusal(&data, (dendra_train_options){.reject = NAN}, "reject rate");
   expect_refusal(&data, (dendra_train_options){.pairs = 3}, "4 classes");
   expect_refusal(&data, (dendra_train_options){.pairs = DENDRA_MAX_PAIRS + 1}, "at most");

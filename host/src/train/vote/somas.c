@@ -107,25 +107,19 @@ static int32_t least_best_total(const builder *self) {
   return least;
 }
 
-// A group's rows pass or fail together, so few groups show little of how low new ones may score.
-static double cautious_rate(const held_rows *held, double rate) {
-  enum { CAUTION = 5 }; // sampling errors
-  const uint32_t *groups = held->table->goals.groups;
-  if (!groups || !held->count) return rate;
-  size_t count = 1;
-  for (size_t i = 1; i < held->count; i++)
-    count += groups[held->rows[i]] != groups[held->rows[i - 1]];
-  return rate / (1 + CAUTION / sqrt(rate * (double)count));
-}
-
-static int32_t common_threshold(const builder *self) {
-  double rate = self->folds->options->reject, least = least_best_total(self);
-  if (!(rate > 0)) return (int32_t)least;
+static dendra_status find_threshold(const builder *self, int32_t *out, dendra_error *err) {
+  const held_rows *held = &self->folds->held;
+  double rate = self->folds->options->reject;
+  *out = least_best_total(self);
+  if (!(rate > 0)) return DENDRA_OK;
+  double placed = threshold_place(self->best, held->count, threshold_safe_rate(held, rate));
+  // Step votes crowd their least scores together, where a small shift between the folds' trees and
+  // the model's would reject many rows. The model's own rows show such a shift.
+  if (self->steps->count) TRY(threshold_limit(self->model, held->table, rate, &placed, err));
   // Any rate rejects a row that no dendrite reaches.
-  double unreached = least + (self->net->shape.votes ? 0 : TAU_MAX - self->net->reach);
-  rate = cautious_rate(&self->folds->held, rate);
-  double placed = floor(threshold_place(self->best, self->folds->held.count, rate));
-  return (int32_t)MAX(placed, unreached + 1);
+  double unreached = *out + (self->net->shape.votes ? 0 : TAU_MAX - self->net->reach);
+  *out = (int32_t)MAX(floor(placed), unreached + 1);
+  return DENDRA_OK;
 }
 
 static dendra_status build_classes(const builder *self, char *const *names, dendra_error *err) {
@@ -135,11 +129,14 @@ static dendra_status build_classes(const builder *self, char *const *names, dend
                 "a model with spare classes has one threshold, and so cannot be balanced");
   if (options->balance) balance_classes(self);
   answer_held(self);
-  int32_t threshold = common_threshold(self);
-  self->model->softmax_scale = self->chosen->best.mix.margin_weight;
-  self->model->fuzzy_unit = self->net->shape.votes ? MAX(threshold, 1) : self->net->reach;
+  dendra_model *model = self->model;
   for (size_t c = 0; c < self->folds->table.classes; c++)
-    TRY(add_soma(self, c, names[c], threshold - offset_of(self, c), err));
+    TRY(add_soma(self, c, names[c], -offset_of(self, c), err));
+  int32_t threshold;
+  TRY(find_threshold(self, &threshold, err));
+  for (size_t c = 0; c < model->neuron_count; c++) model->neurons[c].threshold += threshold;
+  model->softmax_scale = self->chosen->best.mix.margin_weight;
+  model->fuzzy_unit = self->net->shape.votes ? MAX(threshold, 1) : self->net->reach;
   return DENDRA_OK;
 }
 

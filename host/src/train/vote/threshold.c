@@ -4,9 +4,17 @@
 #include <stdlib.h>
 #include <sys/param.h>
 
+#include "model/reference.h"
+#include "support/error.h"
 #include "support/portable_math.h"
 
-enum { TAIL_ROWS = 10 };
+enum {
+  TAIL_ROWS = 10,
+  GROUP_CAUTION = 5, // sampling errors
+  MOST_OWN_ROWS = 2000
+};
+
+static const double DOUBTFUL_RANK = 1.4; // where so few rows fall below it, half the rate is spent
 
 static int by_value(const void *a, const void *b) {
   float first = *(const float *)a, second = *(const float *)b;
@@ -24,4 +32,38 @@ double threshold_place(float *totals, size_t count, double rate) {
   double spread = 0;
   for (size_t i = 0; i + 1 < tail; i++) spread += totals[tail - 1] - totals[i];
   return totals[tail - 1] - spread / (double)(tail - 1) * portable_log((double)tail / rank);
+}
+
+// A group's rows pass or fail together, so few groups show little of how low new ones may score.
+double threshold_safe_rate(const held_rows *held, double rate) {
+  if (!held->count) return rate;
+  const uint32_t *groups = held->table->goals.groups;
+  double doubt = DOUBTFUL_RANK / (rate * (double)held->count);
+  if (!groups) return rate / (1 + doubt * doubt);
+  size_t count = 1;
+  for (size_t i = 1; i < held->count; i++)
+    count += groups[held->rows[i]] != groups[held->rows[i - 1]];
+  return rate / (1 + GROUP_CAUTION / sqrt(rate * (double)count));
+}
+
+dendra_status threshold_limit(const dendra_model *model, const coded_table *table, double rate,
+                              double *threshold, dendra_error *err) {
+  size_t count = MIN(table->rows, MOST_OWN_ROWS);
+  uint8_t *inputs = calloc(model_input_count(model), 1);
+  int32_t *scores = calloc(model->neuron_count, sizeof *scores);
+  float best[MOST_OWN_ROWS];
+  bool allocated = inputs && scores;
+  for (size_t i = 0; allocated && i < count; i++) {
+    const uint8_t *codes = coded_row(table, i * table->rows / count);
+    for (size_t f = 0; f < table->features; f++) inputs[table->columns[f]] = codes[f];
+    reference_scores(model, inputs, scores);
+    best[i] = (float)scores[0];
+    for (size_t c = 1; c < model->neuron_count; c++) best[i] = MAX(best[i], (float)scores[c]);
+  }
+  free(inputs);
+  free(scores);
+  if (!allocated) return fail_memory(err);
+  qsort(best, count, sizeof *best, by_value);
+  *threshold = MIN(*threshold, best[(size_t)(rate * (double)count)]);
+  return DENDRA_OK;
 }

@@ -1,8 +1,14 @@
 // Places the threshold below which a row is rejected.
 #pragma once
 
-#include <stddef.h>
+#include "train/vote/validation.h"
 
 // The total below which a share `rate` of new rows is expected, from the best totals of held-out
 // rows, which it sorts. Minus infinity if the rate is 0 or the rows are too few to tell.
 double threshold_place(float *totals, size_t count, double rate);
+// The rate to aim at. It is less than the one asked for where the held-out rows can tell little.
+double threshold_safe_rate(const held_rows *held, double rate);
+// Lowers a threshold, if need be, until the model's best score is below it for no more than `rate`
+// of the table's own rows.
+dendra_status threshold_limit(const dendra_model *model, const coded_table *table, double rate,
+                              double *threshold, dendra_error *err);

@@ -7,7 +7,8 @@
 //   density       makes the step votes of a table of one class instead
 //   search        tries recipes and sizes of the margin net, with and without those steps
 //   blend, merit  weigh the two kinds, fit the temperature, and set loss against size
-//   somas         builds the neurons, with the threshold that the held-out rows place
+//   threshold     places the score below which a row is rejected
+//   somas         builds the neurons
 //   importance    measures each column's share in the finished model
 //
 // The winner is then trained again on all rows. A lattice has one recipe and no steps.
