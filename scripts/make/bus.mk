@@ -19,3 +19,16 @@ test-formal: $(BUS_RESULTS)
 LINTS += lint-bus
 lint-bus:
 	@$(foreach p,$(BUS_PROOFS),verilator --lint-only -Wall $(RTL_INCLUDES) $($(p).FILE) &&) true
+
+.PHONY: test-soc route-soc
+SOC_TESTS = PYTHONPATH=$(BUILD)/python $(PYTHON) -m pytest -q tests/soc
+
+test-soc: ## test both buses, and firmware that classifies and learns on a LiteX SoC and a Cortex-M4
+	@VENV=$(VENV) scripts/setup build test embedded soc
+	@$(MAKE) $(BUILD)/dendra python
+	$(SOC_TESTS) $(if $(FILTER),-k '$(FILTER)')
+
+route-soc: ## place and route that SoC for the ULX3S 25F
+	@VENV=$(VENV) scripts/setup build test soc $(ecp5.SETUP)
+	@$(MAKE) $(BUILD)/dendra python
+	NEXTPNR=$(or $(NATIVE_ECP5),$(abspath $(ECP5_PREFIX)nextpnr-ecp5)) $(SOC_TESTS) -s -k routes

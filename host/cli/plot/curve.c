@@ -70,7 +70,7 @@ static void draw_estimate(const canvas *self) {
       draw_marker(self->cr, to_x(self, points->values[p]), to_y(self, points->items[p].target),
                   NO_CLASS, marker_radius(points));
   for (size_t column = 0; column < answers->x.count; column++) {
-    const cell *each = surface_cell(answers, column, 0);
+    const view_cell *each = surface_cell(answers, column, 0);
     if (!each->answer.accepted) cairo_new_sub_path(self->cr);
     for (size_t end = 0; each->answer.accepted && end < 2; end++)
       cairo_line_to(self->cr, to_x(self, answers->x.edges[column + end]),

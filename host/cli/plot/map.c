@@ -22,7 +22,7 @@ static void trace_region(const canvas *self, size_t class_index, row_range rows,
   for (size_t row = rows.first; row < rows.end; row++) {
     double bottom = to_y(self, answers->y.edges[row]), top = to_y(self, answers->y.edges[row + 1]);
     for (size_t first = 0, end = 0; first < answers->x.count; first = ++end) {
-      const cell *cells = surface_cell(answers, 0, row);
+      const view_cell *cells = surface_cell(answers, 0, row);
       while (end < answers->x.count && cells[end].answer.nearest == class_index &&
              cells[end].strength >= least)
         end++;

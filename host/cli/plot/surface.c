@@ -108,12 +108,12 @@ static dendra_answer answer_alone(const scanner *self, size_t column, size_t cla
   return (dendra_answer){score, (uint16_t)class_index, fires && self->answers[column].accepted};
 }
 
-static cell make_cell(const scanner *self, size_t column) {
+static view_cell make_cell(const scanner *self, size_t column) {
   const scene *view = self->view;
   bool alone = view->only_class != NO_CLASS;
   dendra_answer answer =
       alone ? answer_alone(self, column, view->only_class) : self->answers[column];
-  cell made = {.answer = answer, .strength = answer.accepted};
+  view_cell made = {.answer = answer, .strength = answer.accepted};
   dendra_estimates(view->model, &answer, 1, &made.estimate);
   if (!view->shaded) return made;
   double membership = self->memberships[column * view->info.classes + answer.nearest];
@@ -138,7 +138,7 @@ static dendra_status scan_row(scanner *self, surface *out, size_t row, dendra_er
     TRY(dendra_memberships(view->model, self->answers, self->scores, count, self->memberships,
                            err));
   for (size_t column = 0; column < count; column++) {
-    cell made = out->cells[row * count + column] = make_cell(self, column);
+    view_cell made = out->cells[row * count + column] = make_cell(self, column);
     if (made.answer.accepted) span_include(&out->estimates, made.estimate);
   }
   return DENDRA_OK;
@@ -162,7 +162,7 @@ static dendra_status scan(scanner *self, surface *out, dendra_error *err) {
     TRY(monitor_progress(&monitor, 0, err));
     TRY(scan_row(self, out, row, err));
   }
-  for (cell *each = out->cells;
+  for (view_cell *each = out->cells;
        scene_estimates(view) && each < out->cells + out->x.count * out->y.count; each++)
     each->strength = each->answer.accepted ? span_share(out->estimates, each->estimate) : -1;
   return DENDRA_OK;

@@ -17,11 +17,11 @@ typedef struct {
   dendra_answer answer;
   double strength; // from 0 to 1: how deep its colour is; -1 for a rejected estimate
   double estimate;
-} cell;
+} view_cell;
 
 typedef struct {
   strip_set x, y;
-  cell *cells;           // row by row
+  view_cell *cells;      // row by row
   double *memberships;   // of a curve: by cell and class; NULL if the model has none
   dendra_span estimates; // of the accepted cells, and the points' targets
 } surface;
@@ -29,7 +29,7 @@ typedef struct {
 dendra_status surface_compute(const scene *view, surface *out, dendra_error *err);
 void surface_free(surface *self);
 
-static inline const cell *surface_cell(const surface *self, size_t column, size_t row) {
+static inline const view_cell *surface_cell(const surface *self, size_t column, size_t row) {
   return &self->cells[row * self->x.count + column];
 }
 
