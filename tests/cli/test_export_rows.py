@@ -3,6 +3,9 @@
 import json
 import random
 import re
+import subprocess
+from fractions import Fraction
+from pathlib import Path
 
 import pytest
 
@@ -41,7 +44,8 @@ def integer(entry, value):
 
 
 def value(entry, integer):
-    return integer / entry.get("scale", 1) + entry.get("offset", 0)
+    scale, offset = (Fraction(str(entry.get(*key))) for key in [("scale", 1), ("offset", 0)])
+    return float(integer / scale + offset)
 
 
 def predict(dendra, model, names, rows):
@@ -61,6 +65,7 @@ def test_scaled_rows_keep_their_classes_and_the_guard(dendra, mixed, tmp_path, k
     model, rows = mixed
     row = entries(dendra, model, tmp_path, "--input", kind)
     assert ["scale" in entry for entry in row] == [False] + [True] * 6
+    assert kind == "unsigned" or (row[1]["offset"] == 0 != row[5]["offset"])
     sent = [list(map(integer, row, values)) for values in rows]
     assert least < min(map(min, sent)) and max(map(max, sent)) < most
     received = [list(map(value, row, integers)) for integers in sent]
@@ -135,3 +140,18 @@ def test_a_typed_model_keeps_whole_bounds_that_fit(dendra, tmp_path, bounds, opt
     [entry] = entries(dendra, model, tmp_path, *options)
     assert ("scale" in entry) == scaled
     assert [value(entry, integer(entry, bound)) for bound in bounds] == bounds
+
+
+def test_a_decimal_on_a_typed_bound_stays_inside(dendra, tmp_path):
+    points = [round(30.3 + n / 100, 2) for n in range(1, 29)]
+    neurons = [{"name": str(x), "dendrites": [{"bounds": {"x": [x, x]}}]} for x in points]
+    model = tmp_path / "model.json"
+    model.write_text(json.dumps({"dendra": 1, "features": ["x"], "neurons": neurons}))
+    dendra("export", model, "--as", "c", "-o", tmp_path)
+    [entry] = json.loads((tmp_path / "names.json").read_text())["row"]
+    assert entry["offset"]
+    sources = Path(__file__).parents[1] / "firmware/on_host.c", "dendra_model.c"
+    subprocess.run(["gcc", "-I.", *sources], cwd=tmp_path, check=True)
+    sent = " ".join(str(integer(entry, x)) for x in points)
+    words = subprocess.check_output(tmp_path / "a.out", input=sent, text=True).split()
+    assert [int(word, 16) & 0x800000FF for word in words] == [1 << 31 | n for n in range(28)]

@@ -176,6 +176,21 @@ static double lost_share(const export_job *job, size_t column, dendra_span span,
   return distinct ? (double)lost / (double)distinct : 0;
 }
 
+// An offset is one more step for the sender, so a smaller scale that needs none is taken instead,
+// if that is not much smaller and loses no further code.
+static void avoid_offset(export_job *job, size_t column, dendra_span span) {
+  enum { MOST_LOSS = 5 };
+  export_column *self = &job->columns[column], best = *self;
+  double lost = lost_share(job, column, span, false);
+  dendra_span needed = needed_span(job, column, span);
+  double reach = fmax(-needed.low, needed.high);
+  bool found = find_scale(job, self,
+                          (dendra_span){job->range.least < 0 ? -reach : needed.low, reach}, false);
+  if (!found || self->offset != 0 || self->scale * MOST_LOSS < best.scale ||
+      lost_share(job, column, span, false) > lost)
+    *self = best;
+}
+
 static dendra_status refuse(const export_job *job, size_t column, dendra_span span,
                             dendra_error *err) {
   return fail(err, DENDRA_ELIMIT,
@@ -200,6 +215,7 @@ static dendra_status choose_scale(export_job *job, size_t column, dendra_error *
   if (!job->model->front && (!whole || !fits)) {
     bool words = job->model->features[column].category_count;
     bool found = !words && find_scale(job, self, needed_span(job, column, span), whole);
+    if (found && self->offset != 0 && !whole) avoid_offset(job, column, span);
     if (!export_takes_codes(job) && (!found || lost_share(job, column, span, whole) > 0.5))
       return refuse(job, column, span, err);
   }

@@ -5,8 +5,11 @@
 #include "export/export.h"
 #include "model/reference.h"
 
+// The offset is a whole number of steps. Adding those first leaves one rounding, so the result is
+// the very double that the decimal would be read as, even where a cut lies on it.
 static double value_of(const export_column *column, int64_t integer) {
-  return (double)integer / column->scale + column->offset;
+  double steps = (double)integer + round(column->offset * column->scale);
+  return column->scale >= 1 ? steps / column->scale : steps * round(1 / column->scale);
 }
 
 int64_t export_first_integer(const export_job *job, size_t column, double value) {

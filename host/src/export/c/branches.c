@@ -105,28 +105,16 @@ static void write_reader(export_job *job) {
 
 // ---- The votes ----
 
-static void write_test(export_job *job, size_t feature, const char *relation, int code,
-                       size_t *written) {
-  emit(job, "%sx[%zu] %s %" PRId64, (*written)++ ? " && " : "", feature, relation,
-       threshold(job, feature, code));
-}
-
 static void write_box(export_job *job, const model_dendrite *dendrite) {
-  model_pair *pairs = c_sorted_pairs(job, dendrite);
-  size_t written = 0;
-  bool empty = false;
+  c_box box = c_sorted_box(job, dendrite);
   emit(job, "%s(", dendrite->inhibitory ? "!" : "");
-  for (size_t p = 0; pairs && p < dendrite->pair_count; p++) {
-    code_run run = export_codes_inside(dendrite, pairs[p]);
-    empty |= run.least >= run.beyond || run.least > CODE_MAX || run.beyond <= 0;
+  for (size_t t = 0; t < box.count; t++) {
+    model_pair side = box.pairs[t];
+    emit(job, "%sx[%u] %s %" PRId64, t ? " && " : "", side.input,
+         side.lo == NO_LO ? "<" : ">=", threshold(job, side.input, c_tested_code(side)));
   }
-  for (size_t p = 0; pairs && !empty && p < dendrite->pair_count; p++) {
-    code_run run = export_codes_inside(dendrite, pairs[p]);
-    if (run.least > 0) write_test(job, pairs[p].input, ">=", run.least, &written);
-    if (run.beyond <= CODE_MAX) write_test(job, pairs[p].input, "<", run.beyond, &written);
-  }
-  emit(job, "%s)", empty ? "false" : written ? "" : "true");
-  free(pairs);
+  emit(job, "%s)", box.count ? "" : "true");
+  free(box.pairs);
 }
 
 static void write_votes(export_job *job, const model_neuron *neuron) {
@@ -142,8 +130,9 @@ static void write_votes(export_job *job, const model_neuron *neuron) {
 void c_write_branches(export_job *job) {
   write_reader(job);
   emit(job, "\nstatic int32_t next_total(const reading *now, size_t n) {\n"
-            "  // Without volatile, GCC copies code to save a few tests, and more than doubles its size.\n"
- "  const volatile int32_t *x = now->x;\n  int32_t total = 0;\n  switch (n) {\n");
+            "  // Without volatile, GCC copies code to save a few tests, and more than doubles its "
+            "size.\n"
+            "  const volatile int32_t *x = now->x;\n  int32_t total = 0;\n  switch (n) {\n");
   for (size_t n = 0; n < job->model->neuron_count; n++) {
     emit(job, "  case %zu: // ", n);
     emit_quoted(job, job->model->neurons[n].name);

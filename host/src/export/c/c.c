@@ -107,10 +107,13 @@ static void write_functions(export_job *job) {
 static void write_source(export_job *job, const core_export *core) {
   shipped_set shipped = {0};
   emit_file(job, "dendra_model.c");
-  emit(job, "// Written by `dendra export --as c`: dendra's runtime, and then the model.\n"
-            "#include \"dendra_model.h\"\n\n"
-            "#define RUNTIME_API static inline\n"
-            "#ifdef __GNUC__\n#pragma GCC diagnostic ignored \"-Wunused-function\"\n#endif\n");
+  emit(job,
+       "// Written by `dendra export --as c`: dendra's runtime, and then the model.\n"
+       "#include \"dendra_model.h\"\n\n"
+       "#define RUNTIME_API static inline\n"
+       "#ifdef __GNUC__\n#pragma GCC diagnostic ignored \"-Wunused-function\"\n#endif\n"
+       "#if defined(__GNUC__) && !defined(__clang__) // these would call on libraries\n"
+       "#pragma GCC optimize(\"no-jump-tables\", \"no-tree-loop-distribute-patterns\")\n#endif\n");
   shipped_write_c(job, &shipped, "neurons.h");
   write_neurons(job);
   if (job->learner) c_write_learner(job, &shipped);

@@ -19,8 +19,19 @@ static inline const char *c_before_item(size_t index, size_t line) {
 
 // ---- order.c ----
 
-// A dendrite's pairs, from malloc, with those first that a row is likeliest to fail.
-model_pair *c_sorted_pairs(export_job *job, const model_dendrite *dendrite);
+typedef struct {
+  model_pair *pairs; // from malloc
+  size_t count;
+} c_box;
+
+// A dendrite's pairs, with those first that a row is likeliest to fail. In a step vote they become
+// tests of one side each, which hold inside the box as export_codes_inside gives it.
+c_box c_sorted_box(export_job *job, const model_dendrite *dendrite);
+
+// The code from which such a test passes, or below which it does.
+static inline int c_tested_code(model_pair side) {
+  return side.lo == NO_LO ? side.hi + 1 : side.lo;
+}
 
 // ---- branches.c: a model of steps alone, as comparisons with the row's own integers ----
 

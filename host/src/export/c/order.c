@@ -1,7 +1,6 @@
 // A box is left at its first failed pair, so the pair that fails most often should come first.
 // Cuts follow the ranks of the training values, so a pair's share of the codes tells how often.
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "export/c/c.h"
@@ -17,14 +16,30 @@ static double share_inside(const export_job *job, model_pair pair) {
 static int narrowest_first(const void *first, const void *second, void *job) {
   const model_pair *a = first, *b = second;
   double order = share_inside(job, *a) - share_inside(job, *b);
-  return order ? (order > 0) - (order < 0) : a->input - b->input;
+  if (order) return (order > 0) - (order < 0);
+  return a->input != b->input ? a->input - b->input : a->lo - b->lo;
 }
 
-model_pair *c_sorted_pairs(export_job *job, const model_dendrite *dendrite) {
-  model_pair *pairs = calloc(dendrite->pair_count + 1, sizeof *pairs);
-  job->out_of_memory |= !pairs;
-  if (!pairs || !dendrite->pair_count) return pairs;
-  memcpy(pairs, &job->model->pairs[dendrite->first_pair], dendrite->pair_count * sizeof *pairs);
-  qsort_r(pairs, dendrite->pair_count, sizeof *pairs, narrowest_first, job);
-  return pairs;
+// An empty run becomes two sides that contradict each other.
+static size_t split_pair(const model_dendrite *dendrite, model_pair pair, model_pair *sides) {
+  code_run run = export_codes_inside(dendrite, pair);
+  if (MAX(run.least, 0) >= MIN(run.beyond, CODE_MAX + 1)) run = (code_run){1, 1};
+  size_t count = 0;
+  if (run.least > 0) sides[count++] = (model_pair){pair.input, (int16_t)run.least, NO_HI};
+  if (run.beyond <= CODE_MAX)
+    sides[count++] = (model_pair){pair.input, NO_LO, (int16_t)(run.beyond - 1)};
+  return count;
+}
+
+c_box c_sorted_box(export_job *job, const model_dendrite *dendrite) {
+  c_box box = {calloc(2 * dendrite->pair_count + 1, sizeof *box.pairs), 0};
+  job->out_of_memory |= !box.pairs;
+  if (!box.pairs) return box;
+  for (size_t p = 0; p < dendrite->pair_count; p++) {
+    model_pair pair = job->model->pairs[dendrite->first_pair + p];
+    if (dendrite->weight) box.count += split_pair(dendrite, pair, box.pairs + box.count);
+    else box.pairs[box.count++] = pair;
+  }
+  qsort_r(box.pairs, box.count, sizeof *box.pairs, narrowest_first, job);
+  return box;
 }

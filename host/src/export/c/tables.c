@@ -92,34 +92,49 @@ static void write_reader(export_job *job, const char *fields, const char *start)
 
 // ---- Dendrites ----
 
-static size_t dendrite_word(const model_dendrite *dendrite) {
-  return (size_t)dendrite->pair_count << PACKED_DENDRITE_FLAGS |
-         (dendrite->weight ? PACKED_STEP : 0) | (dendrite->join_max ? PACKED_JOIN_MAX : 0) |
+static size_t dendrite_word(export_job *job, const model_dendrite *dendrite) {
+  c_box box = c_sorted_box(job, dendrite);
+  free(box.pairs);
+  return box.count << PACKED_DENDRITE_FLAGS | (dendrite->weight > 0 ? PACKED_ADDS : 0) |
+         (dendrite->weight < 0 ? PACKED_SUBTRACTS : 0) |
+         (dendrite->join_max ? PACKED_JOIN_MAX : 0) |
          (dendrite->inhibitory ? PACKED_INHIBITORY : 0);
-}
-
-static unsigned pair_word(model_pair pair) {
-  return (unsigned)pair.input << PACKED_PAIR_FLAGS | (pair.lo == NO_LO ? PACKED_NO_LO : 0) |
-         (pair.hi == NO_HI ? PACKED_NO_HI : 0);
 }
 
 static void write_packed_types(export_job *job) {
   const dendra_model *model = job->model;
-  size_t most_dendrite = 0, most_pair = 0;
+  size_t most_dendrite = 0, most_input = 0;
   for (size_t d = 0; d < model->dendrite_count; d++)
-    most_dendrite = MAX(most_dendrite, dendrite_word(&model->dendrites[d]));
+    most_dendrite = MAX(most_dendrite, dendrite_word(job, &model->dendrites[d]));
   for (size_t p = 0; p < model->pair_count; p++)
-    most_pair = MAX(most_pair, pair_word(model->pairs[p]));
-  emit(job, "\n#define PACKED_INPUT %s\n#define PACKED_DENDRITE %s\n", narrowest(most_pair),
+    most_input = MAX(most_input, model->pairs[p].input);
+  most_input <<= model->margin_count ? PACKED_PAIR_FLAGS : PACKED_TEST_FLAGS;
+  emit(job, "\n#define PACKED_INPUT %s\n#define PACKED_DENDRITE %s\n", narrowest(most_input),
        narrowest(most_dendrite));
 }
 
-static void write_pairs(export_job *job, const model_dendrite *dendrite) {
-  model_pair *pairs = c_sorted_pairs(job, dendrite);
-  for (size_t p = 0; pairs && p < dendrite->pair_count; p++)
-    emit(job, "%s{%u, %u, %u},", c_before_item(p, PAIRS_A_LINE), pair_word(pairs[p]),
-         (uint8_t)pairs[p].lo, (uint8_t)pairs[p].hi);
-  free(pairs);
+static void write_pair(export_job *job, model_pair pair) {
+  unsigned flags = (pair.lo == NO_LO ? PACKED_NO_LO : 0) | (pair.hi == NO_HI ? PACKED_NO_HI : 0);
+  emit(job, "{%u, %u, %u},", pair.input << PACKED_PAIR_FLAGS | flags, (uint8_t)pair.lo,
+       (uint8_t)pair.hi);
+}
+
+static void write_test(export_job *job, model_pair side) {
+  emit(job, "{%d, %d},", side.input << PACKED_TEST_FLAGS | (side.lo == NO_LO ? PACKED_BELOW : 0),
+       c_tested_code(side));
+}
+
+// The boxes of the step votes, or those of the other dendrites.
+static void write_boxes(export_job *job, bool of_steps) {
+  for (size_t d = 0; d < job->model->dendrite_count; d++) {
+    if ((job->model->dendrites[d].weight != 0) != of_steps) continue;
+    c_box box = c_sorted_box(job, &job->model->dendrites[d]);
+    for (size_t p = 0; p < box.count; p++) {
+      emit(job, "%s", c_before_item(p, PAIRS_A_LINE));
+      (of_steps ? write_test : write_pair)(job, box.pairs[p]);
+    }
+    free(box.pairs);
+  }
 }
 
 static void write_dendrites(export_job *job, shipped_set *shipped) {
@@ -129,17 +144,19 @@ static void write_dendrites(export_job *job, shipped_set *shipped) {
   shipped_write_c(job, shipped, "packed.h");
   emit(job, "\nstatic const PACKED_DENDRITE dendrites[] = {");
   for (size_t d = 0; d < model->dendrite_count; d++)
-    emit(job, "%s%zu,", c_before_item(d, ITEMS_A_LINE), dendrite_word(&model->dendrites[d]));
-  emit(job, " 0};\n\nstatic const int16_t weights[] = {");
+    emit(job, "%s%zu,", c_before_item(d, ITEMS_A_LINE), dendrite_word(job, &model->dendrites[d]));
+  emit(job, " 0};\n\nstatic const uint8_t weights[] = {");
   for (size_t d = 0, written = 0; d < model->dendrite_count; d++)
     if (model->dendrites[d].weight)
-      emit(job, "%s%d,", c_before_item(written++, ITEMS_A_LINE), model->dendrites[d].weight);
+      emit(job, "%s%d,", c_before_item(written++, ITEMS_A_LINE), abs(model->dendrites[d].weight));
   emit(job, " 0};\n\nstatic const packed_pair pairs[] = {");
-  for (size_t d = 0; d < model->dendrite_count; d++) write_pairs(job, &model->dendrites[d]);
-  emit(job, " {0, 0, 0}};\n");
+  write_boxes(job, false);
+  emit(job, " {0, 0, 0}};\n\nstatic const packed_test tests[] = {");
+  write_boxes(job, true);
+  emit(job, " {0, 0}};\n");
   write_reader(job, "  packed_reader next;\n",
                "  now->next.dendrites = dendrites;\n  now->next.pairs = pairs;\n"
-               "  now->next.weights = weights;\n");
+               "  now->next.tests = tests;\n  now->next.weights = weights;\n");
   emit(job, "\nstatic int32_t next_total(reading *now, size_t n) {\n"
             "  return packed_total(&now->next, (soma_kind)neurons[n].soma, neurons[n].parts, "
             "now->inputs);\n"
