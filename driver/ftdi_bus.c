@@ -18,8 +18,8 @@ static const bus_wiring chips[] = {
 
 // From constraints/boards.mk and constraints/designs.
 static const struct {
-  uint16_t product;
   const char *description; // its first words
+  uint16_t product;
   unsigned baud;
 } designs[] = {
 #include "wirings.inc"

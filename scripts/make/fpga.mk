@@ -99,10 +99,10 @@ bitstream: ## build a board's bitstream: BOARD=NAME [ENGINE=tree]
 	@$(MAKE) $(call bitstream_file,$(CHOSEN))
 
 # The driver's table of USB chips: one line for each design that has a board.
-$(BUILD)/gen/wirings.inc: constraints/boards.mk $(DESIGN_FILES)
+$(BUILD)/gen/wirings.inc: scripts/make/fpga.mk constraints/boards.mk $(DESIGN_FILES)
 	@mkdir -p $(@D)
-	@printf '{%s, "%s", %s},\n' $(foreach d,$(CHOICES),$(call board_setting,$(d),USB_ID) \
-	  '$(call board_setting,$(d),USB_NAME)' $(call link_setting,$(d),BAUD)) > $@
+	@printf '{"%s", %s, %s},\n' $(foreach d,$(CHOICES),'$(call board_setting,$(d),USB_NAME)' \
+	  $(call board_setting,$(d),USB_ID) $(call link_setting,$(d),BAUD)) > $@
 $(BUILD)/obj/driver/ftdi_bus.o $(BUILD)/san/driver/ftdi_bus.o tidy/driver/ftdi_bus.c: $(BUILD)/gen/wirings.inc
 
 $(BUILD)/find-board: $(call objects,obj,scripts/find_board.c) $(LIBRARY_OBJECTS)

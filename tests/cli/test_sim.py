@@ -60,3 +60,15 @@ def test_a_stuck_bit_in_one_lane_is_caught_at_load(dendra, iris):
     result = dendra("predict", *iris, "--device", "sim:stuck", status=1)
     assert result.stdout == ""
     assert "lane 2" in result.stderr and "CORE_HZ" in result.stderr
+
+
+def test_the_selftest_names_the_faulty_lane(dendra):
+    report = dendra("selftest", "--device", "sim:stuck", status=1).stdout
+    assert "LANES=3" in report and "WRONG, in lane 2;" in report
+    assert report.split()[-1] == "FAILED"
+
+
+@pytest.mark.parametrize("device", ["sim:hx8k", "cpu"])
+def test_the_selftest_passes_a_sound_device(dendra, device):
+    report = dendra("selftest", "--device", device).stdout
+    assert report.count("1024 rows right") == 4 and report.split()[-1] == "passed"
