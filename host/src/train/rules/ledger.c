@@ -17,7 +17,7 @@ float ledger_test(ledger *self, rule_test test, int sign) {
   bool alone = *uses == (sign < 0);
   *uses += sign;
   self->cut_counts[test.feature] += alone * sign;
-  return LOGIC_TEST_LUTS + (alone ? LOGIC_CUT_LUTS : 0);
+  return TEST_LUTS + (alone ? CUT_LUTS : 0);
 }
 
 float ledger_box(ledger *self, const rule_box *box, int sign) {
@@ -27,7 +27,7 @@ float ledger_box(ledger *self, const rule_box *box, int sign) {
 }
 
 float ledger_term(ledger *self, const rule_term *term, int sign) {
-  float cost = term->count && !term_is_constant(term) ? LOGIC_VOTE_LUTS : 0;
+  float cost = term->count && !term_is_constant(term) ? VOTE_LUTS : 0;
   for (int b = 0; b < term->count; b++) cost += ledger_box(self, &term->boxes[b], sign);
   return cost;
 }

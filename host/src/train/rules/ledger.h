@@ -1,8 +1,13 @@
 // Which thresholds the rules use, and so what one more test would cost, in LUTs.
 #pragma once
 
-#include "model/logic_cost.h"
 #include "train/rules/grid.h"
+
+// What one more of each part costs on average, in the gates that an export builds. They only guide
+// the search: the size of the whole model is counted exactly.
+static const float CUT_LUTS = 0.85F;  // a comparator
+static const float TEST_LUTS = 0.33F; // an input to a tree of gates
+static const float VOTE_LUTS = 1.5F;  // a bit to add
 
 // A feature then has codes of four bits, the guard's two among them, and a comparator is one LUT.
 enum { MOST_CUTS = 13 };

@@ -1,5 +1,6 @@
 #include "train/rules/plan.h"
 
+#include <math.h>
 #include <sys/param.h>
 
 #include "support/error.h"
@@ -15,26 +16,22 @@ enum {
 
   VARIANTS_A_ROW = 160,
   LEAST_POOL = 4 * LESSON_ROWS,
-  USUAL_POOL = 1 << 19,
-  MOST_POOL = 1 << 20,
+  MOST_POOL = 1 << 21,
   MOST_POOL_BYTES = 1 << 27,
-  MOST_WINDOW = 1 << 18,
-  MOST_WINDOW_SCORES = 1 << 24,
-  MOST_SAMPLE = 24 << 10,
+  MOST_WINDOW_SCORES = 1 << 26,
+  MOST_SAMPLE = 1 << 16,
 
   LEAST_SWEEPS = 60,
   ROWS_A_SWEEP = 8,
-  MOST_SWEEPS = 400
+  MOST_SWEEPS = 300
 };
 
 static const double AUTO_PRICE = 2e-5;
-static const double ESTIMATE_SHARE =
-    0.97;                                // of the budget; the rest allows for the estimate's error
-static const double REAL_SHOWINGS = 2;   // of each row of the table, in the pool
+static const double REAL_SHOWINGS = 4;   // of each row of the table, in the pool
 static const double CAUTION_ROWS = 2000; // probes made from fewer rows are too like one another
-static const double STRANGERS = 0.01;
+static const double STRANGERS = 0.006;
 static const double LONE_STRANGERS = 0.3; // beside a single class, which has nothing else to learn
-static const double MOST_WORK = 2e7;      // in sweeps, times LUTs, times the features of a move
+static const double MOST_WORK = 6.5e8;    // about half a minute of one core
 
 dendra_status rules_check(const dendra_table *table, const dendra_train_options *options,
                           dendra_error *err) {
@@ -53,6 +50,13 @@ dendra_status rules_check(const dendra_table *table, const dendra_train_options 
   return DENDRA_OK;
 }
 
+// The threshold, which is placed last, and synthesis may each add a few gates.
+static size_t spendable_luts(size_t budget) {
+  enum { SPARED_PARTS = 50, FEW_LUTS = 7, SMALL_SPARED_PARTS = 20 };
+  size_t few = MIN(FEW_LUTS, budget / SMALL_SPARED_PARTS);
+  return budget - MAX(howmany(budget, SPARED_PARTS), few);
+}
+
 static size_t automatic_luts(size_t rows, size_t classes) {
   size_t for_classes = AUTO_CLASS_LUTS * classes;
   return MAX(MIN(for_classes + rows / AUTO_ROWS_A_LUT, MOST_AUTO_LUTS), for_classes);
@@ -61,20 +65,21 @@ static size_t automatic_luts(size_t rows, size_t classes) {
 static size_t whole_lessons(size_t rows) { return roundup(rows, LESSON_ROWS); }
 
 static size_t pool_rows_for(const grid *table, size_t classes) {
-  size_t rows = MIN(MAX(VARIANTS_A_ROW * table->rows, LEAST_POOL), USUAL_POOL);
-  rows = MIN(MAX(rows, 2 * table->rows), MOST_POOL);
+  size_t rows = MIN(MAX(VARIANTS_A_ROW * table->rows, LEAST_POOL), MOST_POOL);
   return whole_lessons(MIN(rows, MOST_POOL_BYTES / (table->stride + classes)));
 }
 
+// A larger model has more boxes, and looks at more rows for each.
 static unsigned sweeps_for(const grid *table, size_t luts) {
   enum { ROW_OVERHEAD = 16 }; // a row costs as much as this many more features would
-  double affordable = MOST_WORK / (double)(luts * (ROW_OVERHEAD + MIN(table->feature_count, SPAN)));
+  double width = (double)(ROW_OVERHEAD + MIN(table->feature_count, SPAN));
+  double affordable = MOST_WORK / ((double)luts * sqrt((double)luts) * width);
   size_t sweeps = MIN(MIN(table->rows / ROWS_A_SWEEP, MOST_SWEEPS), (size_t)affordable);
   return (unsigned)MAX(sweeps, LEAST_SWEEPS);
 }
 
 rules_plan rules_plan_for(const grid *table, size_t classes, const dendra_train_options *options) {
-  rules_plan plan = {.luts = (size_t)(ESTIMATE_SHARE * (double)options->luts),
+  rules_plan plan = {.luts = spendable_luts(options->luts),
                      .pairs = options->pairs ? options->pairs : DENDRA_MAX_PAIRS,
                      .pool_rows = pool_rows_for(table, classes)};
   if (!options->luts && options->pairs) {
@@ -88,8 +93,7 @@ rules_plan rules_plan_for(const grid *table, size_t classes, const dendra_train_
   plan.real_share = REAL_SHOWINGS * rows / (double)plan.pool_rows;
   if (classes == 1) plan.stranger_share = LONE_STRANGERS;
   else if (options->reject != DENDRA_REJECT_OFF) plan.stranger_share = STRANGERS;
-  plan.window_rows =
-      MIN(MIN(plan.pool_rows, MOST_WINDOW), whole_lessons(MOST_WINDOW_SCORES / classes));
+  plan.window_rows = MIN(plan.pool_rows, whole_lessons(MOST_WINDOW_SCORES / classes));
   plan.sample_rows = MIN(plan.window_rows, MOST_SAMPLE);
   plan.sweeps = options->epochs ? options->epochs : sweeps_for(table, plan.luts);
   return plan;

@@ -19,7 +19,7 @@ static const uint64_t *cover_of(workshop *self, const rule_term *term) {
 static rule_term *best_host(workshop *self, rule_class *rules, rule_term *home,
                             const uint64_t *inside) {
   float most = sample_worth(&self->rows, inside, cover_of(self, home), home->weight) +
-               self->price * (LEAST_SAVING - (home->count ? 0 : LOGIC_VOTE_LUTS));
+               self->price * (LEAST_SAVING - (home->count ? 0 : VOTE_LUTS));
   rule_term *best = home;
   size_t start = random_below(&self->random, rules->count);
   for (size_t i = 0, tried = 0; i < rules->count && tried < MOST_HOSTS; i++) {
@@ -43,7 +43,7 @@ static void move_box(workshop *self, rule_class *rules, rule_term *home, rule_bo
   rule_term *host = best_host(self, rules, home, inside);
   sample_shift(&self->rows, inside, cover_of(self, host), host->weight);
   host->boxes[host->count++] = alone.boxes[0];
-  if (!home->count) self->spare_luts += LOGIC_VOTE_LUTS;
+  if (!home->count) self->spare_luts += VOTE_LUTS;
 }
 
 void workshop_regroup(workshop *self, rule_class *rules) {

@@ -21,5 +21,15 @@ typedef struct {
   float inside[LEVELS][SPAN], beside[LEVELS][SPAN];
 } desk;
 
+// What the term's vote is worth on a row, with the vote that it had taken away.
+SIMD_INLINE float desk_gain(const desk *self, size_t row, int weight) {
+  int from = set_has(self->before, row) * -self->old_weight;
+  return sample_gain(self->rows, row, from, from + weight);
+}
+
+// Makes the best move of a box, up to `moves` times, as judged on the first words of the rows that
+// are not in `after`. Returns the box's worth in LUTs.
+SIMD_DECLARE(float, climb_box, desk *self, rule_box *box, int moves, size_t words);
+
 // Improves each of the term's boxes and its weight, and then tries up to `births` new boxes.
-SIMD_DECLARE(void, revise_term, desk *self, int births);
+void revise_term(desk *self, int births);

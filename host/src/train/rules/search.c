@@ -15,9 +15,15 @@ static const double FIRST_PRICE = 0.05; // of the whole budget, in cross-entropy
 static const double PRICE_GAIN = 3;     // its change, for each share by which the size is off
 static const double MOST_PRICE_STEP = 0.15;
 static const double SHRINKING_STEP = 0.03; // in each sweep past the last, times their number
-static const double ROW_GROWTH = 12;       // from the first sweep to the last
+static const double FIRST_ROWS = 20000;
+static const double ROW_GROWTH = 12;    // from the first sweep to the last
+static const double FIRST_EVIDENCE = 3; // the least price of a LUT, summed over a sweep's rows
+static const double EVIDENCE_GROWTH = 8;
+static const double TRIFLING_PRICE = 1e-5; // a lower one is not worth more rows
+static const double SAMPLED_SHARE = 0.1;   // of a sweep's rows, at most, for one class
 static const double OVERDRAFT = 0.05;      // of the budget, until the rules begin to settle
-static const double SETTLING = 0.9;        // of the way through the sweeps
+static const double SETTLED_FILL = 0.995;
+static const double SETTLING = 0.9; // of the way through the sweeps
 
 typedef struct {
   const rules_plan *plan;
@@ -32,9 +38,10 @@ typedef struct {
 } search;
 
 static dendra_status measure(search *self, dendra_error *err) {
-  const dendra_model *model = self->paper->model;
+  dendra_model *model = self->paper->model;
   TRY(draft_write(self->paper, self->classes, &self->shop->costs, err));
-  TRY(logic_cost(model, &self->luts, err));
+  TRY(model_finish(model, err));
+  TRY(dendra_model_luts(model, &self->luts, err));
   self->fill = MAX((double)self->luts / (double)self->plan->luts,
                    (double)model->pair_count / (double)self->plan->pairs);
   return DENDRA_OK;
@@ -47,13 +54,21 @@ static void calibrate(search *self) {
   self->view.none -= (float)usual;
 }
 
+// The cheaper a LUT is, the more rows it takes to tell a box that earns it from noise.
+static size_t rows_for(const search *self, double done) {
+  double late = done * done * done;
+  double rows = FIRST_ROWS * portable_exp(late * portable_log(ROW_GROWTH));
+  double evidence = FIRST_EVIDENCE * portable_exp(late * late * portable_log(EVIDENCE_GROWTH));
+  rows = MAX(rows, evidence / MAX(self->price, TRIFLING_PRICE));
+  return roundup((size_t)MIN(rows, (double)self->plan->window_rows), BLOCK_ROWS);
+}
+
 static dendra_status sweep(search *self, double done, const dendra_monitor *monitor,
                            dendra_error *err) {
   const pool *source = self->view.source;
   workshop *shop = self->shop;
-  double share = portable_exp((done * done * done - 1) * portable_log(ROW_GROWTH));
-  size_t rows = roundup((size_t)(share * (double)self->plan->window_rows), BLOCK_ROWS);
-  size_t sample_rows = self->plan->sample_rows * rows / self->plan->window_rows;
+  size_t rows = rows_for(self, done);
+  size_t sample_rows = (size_t)MIN(SAMPLED_SHARE * (double)rows, (double)self->plan->sample_rows);
   window_move(&self->view, rows, &shop->random);
   shop->price = (float)(self->price * (double)rows);
   random_shuffle(&shop->random, self->order, source->classes);
@@ -82,8 +97,8 @@ static dendra_status run(search *self, const dendra_monitor *monitor, dendra_err
     double done = (double)count / plan->sweeps;
     allow_fill(self, done < SETTLING ? 1 + OVERDRAFT : 1);
     TRY(sweep(self, done, monitor, err));
-    double step = MAX(MIN(PRICE_GAIN * (self->fill - 1), MOST_PRICE_STEP), -MOST_PRICE_STEP);
-    if (done >= SETTLING) step = MAX(step, 0); // it would only sink against the closed budget
+    double aim = done < SETTLING ? 1 : SETTLED_FILL;
+    double step = MAX(MIN(PRICE_GAIN * (self->fill - aim), MOST_PRICE_STEP), -MOST_PRICE_STEP);
     self->price = MAX(self->price * portable_exp(step), plan->least_price);
   }
   self->shop->growing = false;

@@ -47,6 +47,10 @@ SIMD_INLINE strip sheet_holds(const sheet *self, rule_test test, size_t word) {
   return reaches ^ -(uint64_t)test.below;
 }
 
+static inline bool set_has(const uint64_t *set, size_t row) {
+  return set[row / WORD_ROWS] >> row % WORD_ROWS & 1;
+}
+
 // Runs the next statement for each row whose bit is set in one word of a set.
 #define FOR_EACH_ROW(row, word, bits)                                                              \
   for (uint64_t left_ = (bits), row;                                                               \

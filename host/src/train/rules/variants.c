@@ -8,7 +8,7 @@
 
 // Each feature moves by its own share of the step to a neighbour: this mean, and these deviations.
 static const double DRIFT = 0.25;
-static const double SPREAD = 0.55;
+static const double SPREAD = 0.6;
 static const double NEW_SPREAD = 0.9;
 static const double STRANGE_SPREAD = 1;
 static const double WILD_SHARE = 0.25; // of the strangers
@@ -84,13 +84,12 @@ void variants_renew(variants *self, size_t row, uint8_t *codes) {
   move_codes(self, row, 0, NEW_SPREAD, codes);
 }
 
-// Puts some features at any of their levels.
+// Gives some features any code, within the table's range or beyond it.
 static void run_wild(variants *self, uint8_t *codes) {
-  const grid *table = self->table;
-  for (size_t left = 1 + random_below(&self->random, table->feature_count + 1); left; left--) {
-    size_t f = random_below(&self->random, table->feature_count);
-    const grid_feature *feature = &table->features[f];
-    codes[f] = feature->first_codes[random_below(&self->random, (size_t)feature->level_count)];
+  size_t features = self->table->feature_count;
+  for (size_t left = 1 + random_below(&self->random, features + 1); left; left--) {
+    size_t f = random_below(&self->random, features);
+    codes[f] = (uint8_t)random_bits(&self->random);
   }
 }
 

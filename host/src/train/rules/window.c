@@ -11,8 +11,8 @@ enum { CALIBRATION_ROWS = 8192 };
 static const float FIRST_SCALE = 1.4F;
 static const float LEAST_SCALE = 0.2F;
 static const float MOST_SCALE = 3;
-static const double MOST_LOGIT = 40;      // keeps sums and ratios of odds within a float
-static const float LEAST_SPACING = 0.25F; // of the doubts, between picked rows
+static const double MOST_LOGIT = 40;     // keeps sums and ratios of odds within a float
+static const float LEAST_SPACING = 0.6F; // of the doubts, between picked rows
 
 bool window_create(const pool *source, const rule_class *classes, size_t most_rows,
                    thread_pool *threads, window *out) {

@@ -84,7 +84,7 @@ static void revise_at(void *context, unsigned worker, size_t index) {
   ledger_copy(&self->costs, &at->costs);
   at->price = self->price;
   int births = at->term.count ? (int)round_at_random(NEW_BOXES, &at->random) : 1;
-  SIMD_PICK(revise_term)(at, self->growing && self->spare_luts > 0 ? births : 0);
+  revise_term(at, self->growing && self->spare_luts > 0 ? births : 0);
 }
 
 static void revise_terms(workshop *self, rule_term *terms, size_t count) {

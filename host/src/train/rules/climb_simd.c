@@ -1,21 +1,14 @@
-#include "train/rules/revise.h"
-
+// Finds the best change to one box. Histograms of the rows inside it, and of those that fail one
+// test alone, give the worth of every test that could be dropped, replaced or added.
 #include <simde/x86/avx2.h>
 #include <string.h>
 #include <sys/param.h>
 
-enum {
-  LANES = 8,
-  QUEUE_ROWS = 1024,
-  OLD_MOVES = 2, // of a box, in one visit
-  SEED_TESTS = 4,
-  TRIAL_PARTS = 4, // a new box first proves itself on one part of the rows
-  TRIAL_MOVES = 3,
-  NEW_MOVES = 4
-};
+#include "train/rules/revise.h"
+
+enum { LANES = 8, QUEUE_ROWS = 1024 };
 
 static const float LEAST_GAIN = 0.03F; // of a move, in LUTs
-static const float TRIAL_SHARE = 0.5F; // of its cost, which a new box must earn in its trial
 
 typedef float lanes __attribute__((vector_size(LANES * sizeof(float)), aligned(4)));
 typedef int32_t whole_lanes __attribute__((vector_size(LANES * sizeof(int32_t)), aligned(4)));
@@ -34,16 +27,6 @@ typedef struct {
   rule_test test;
 } move;
 
-SIMD_INLINE bool has_row(const uint64_t *set, size_t row) {
-  return set[row / WORD_ROWS] >> row % WORD_ROWS & 1;
-}
-
-// What the term's vote is worth on a row, with the vote that it had taken away.
-SIMD_INLINE float gain_on(const desk *self, size_t row, int weight) {
-  int from = has_row(self->before, row) * -self->old_weight;
-  return sample_gain(self->rows, row, from, from + weight);
-}
-
 // Appends the rows of one word. Eight at a time, whether it has them or not, spares most branches.
 SIMD_INLINE size_t enqueue(uint64_t bits, size_t word, uint32_t *queue) {
   size_t count = (size_t)__builtin_popcountll(bits);
@@ -60,7 +43,7 @@ SIMD_INLINE float tally_rows(const desk *self, const view *at, const uint32_t *q
   const sheet *rows = &self->rows->rows;
   float total = 0;
   for (size_t i = 0; i < count; i++) {
-    float gain = gain_on(self, queue[i], self->term.weight);
+    float gain = desk_gain(self, queue[i], self->term.weight);
     const uint8_t *levels = rows->levels + queue[i] * rows->stride + at->first;
     total += gain;
     for (size_t f = 0; f < at->count; f += 4)
@@ -106,8 +89,8 @@ static void scan(const desk *self, const view *at, int slot, bool replaces, floa
       whole_lanes fresh =
           *(const whole_lanes *)(costs->uses + (size_t)level * costs->stride + feature) == 0;
       lanes kept = simde_mm256_max_ps(above, all - above);
-      lanes net = kept + (refund - at->price * LOGIC_TEST_LUTS) +
-                  __builtin_convertvector(fresh, lanes) * (at->price * LOGIC_CUT_LUTS);
+      lanes net = kept + (refund - at->price * TEST_LUTS) +
+                  __builtin_convertvector(fresh, lanes) * (at->price * CUT_LUTS);
       whole_lanes better = (net > best->net) & (level < level_counts) & (room | ~fresh);
       for (int left = simde_mm256_movemask_ps((lanes)better); left; left &= left - 1) {
         int i = __builtin_ctz((unsigned)left);
@@ -161,7 +144,7 @@ static move best_move(desk *self, const rule_box *box, size_t words) {
   for (int t = 0; t < box->count; t++) {
     float all = inside + tally(self, &at, &box->tests[t], self->beside);
     float refund = at.price * ledger_test(&self->costs, box->tests[t], -1);
-    float saved = refund + (box->count == 1 ? at.price * LOGIC_VOTE_LUTS : 0);
+    float saved = refund + (box->count == 1 ? at.price * VOTE_LUTS : 0);
     if (all + saved > best.net) best = (move){all, all + saved, t, true, {0}};
     scan(self, &at, t, true, all, refund, &best);
     ledger_test(&self->costs, box->tests[t], 1);
@@ -169,8 +152,7 @@ static move best_move(desk *self, const rule_box *box, size_t words) {
   return best;
 }
 
-// Makes the best move, up to `moves` times. Returns the box's worth in LUTs.
-static float climb(desk *self, rule_box *box, int moves, size_t words) {
+float SIMD_NAME(climb_box)(desk *self, rule_box *box, int moves, size_t words) {
   move best;
   do {
     best = best_move(self, box, words);
@@ -181,94 +163,4 @@ static float climb(desk *self, rule_box *box, int moves, size_t words) {
     else ledger_test(&self->costs, box->tests[best.slot] = best.test, 1);
   } while (--moves);
   return best.value / self->price * (float)self->rows->rows.words / (float)words;
-}
-
-// Removes a box unless it is worth a share of its cost. One without tests replaces the others.
-static bool judge(desk *self, int b, float worth, float share) {
-  rule_term *term = &self->term;
-  rule_box *box = &term->boxes[b];
-  float cost = ledger_box(&self->costs, box, -1);
-  if (term->count == 1 && box->count) cost += LOGIC_VOTE_LUTS;
-  if (worth <= share * cost) {
-    *box = term->boxes[--term->count];
-    return false;
-  }
-  ledger_box(&self->costs, box, 1);
-  if (box->count) return true;
-  ledger_term(&self->costs, term, -1);
-  term->boxes[0].count = 0;
-  term->count = 1;
-  return true;
-}
-
-static void find_cover(desk *self, int except) {
-  SIMD_NAME(sheet_cover)(&self->rows->rows, &self->term, except, self->after);
-}
-
-static void reweigh(desk *self) {
-  int weight = self->term.weight, other = term_sign(&self->term) * (HEAVY + 1) - weight;
-  float gain = 0;
-  for (size_t word = 0; word < self->rows->rows.words; word++)
-    FOR_EACH_ROW(row, word, self->after[word])
-  gain += gain_on(self, row, other) - gain_on(self, row, weight);
-  if (gain > 0) self->term.weight = other;
-}
-
-static size_t any_row(desk *self) {
-  return random_below(&self->random, self->rows->rows.words * WORD_ROWS);
-}
-
-// An uncovered row, with a chance in proportion to its gain.
-static size_t draw_seed(desk *self) {
-  enum { TRIES = 256 };
-  size_t seed = 0;
-  float total = 0;
-  for (int i = 0; i < TRIES; i++) {
-    size_t row = any_row(self);
-    float gain = has_row(self->after, row) ? 0 : gain_on(self, row, self->term.weight);
-    if (gain <= 0) continue;
-    total += gain;
-    if (random_unit(&self->random) * total < gain) seed = row;
-  }
-  return seed;
-}
-
-// A few random tests that hold for a row that wants the vote.
-static void sow(desk *self, rule_box *box) {
-  enum { TRIES = 64 };
-  const sheet *rows = &self->rows->rows;
-  const uint8_t *levels = rows->levels + draw_seed(self) * rows->stride;
-  box->count = 0;
-  for (int tries = 0; tries < TRIES && box->count < SEED_TESTS; tries++) {
-    size_t f = random_below(&self->random, rows->features);
-    uint8_t level = rows->levels[any_row(self) * rows->stride + f];
-    bool full = self->costs.cut_counts[f] >= MOST_CUTS;
-    if (!level || (full && !ledger_uses(&self->costs, f, level))) continue;
-    box->tests[box->count] = (rule_test){(uint16_t)f, level, levels[f] < level};
-    ledger_test(&self->costs, box->tests[box->count++], 1);
-  }
-}
-
-static void sprout(desk *self) {
-  size_t words = self->rows->rows.words;
-  find_cover(self, -1);
-  int b = self->term.count++;
-  rule_box *box = &self->term.boxes[b];
-  sow(self, box);
-  float worth = climb(self, box, TRIAL_MOVES, roundup(words / TRIAL_PARTS, STRIP_WORDS));
-  if (judge(self, b, worth, TRIAL_SHARE) && !term_is_constant(&self->term))
-    judge(self, b, climb(self, box, NEW_MOVES, words), 1);
-}
-
-void SIMD_NAME(revise_term)(desk *self, int births) {
-  rule_term *term = &self->term;
-  self->old_weight = term->weight;
-  SIMD_NAME(sheet_cover)(&self->rows->rows, term, -1, self->before);
-  for (int b = term->count - 1; b >= 0 && !term_is_constant(term); b--) {
-    find_cover(self, b);
-    judge(self, b, climb(self, &term->boxes[b], OLD_MOVES, self->rows->rows.words), 1);
-  }
-  for (; births > 0 && term->count < TERM_BOXES && !term_is_constant(term); births--) sprout(self);
-  find_cover(self, -1);
-  reweigh(self);
 }
