@@ -23,8 +23,13 @@ static int32_t whole_part(int32_t fixed) {
   return (fixed + (1 << (FRACTION_BITS - 1))) >> FRACTION_BITS;
 }
 static int32_t distance(int32_t a, int32_t b) { return a > b ? a - b : b - a; }
-static int16_t as_bound(int32_t code) {
-  return (int16_t)runtime_min(runtime_max(code, 0), CODE_MAX);
+
+// A face beyond the codes is left open, so that a class at their edge keeps its margin.
+static int16_t as_lo(int32_t code) {
+  return (int16_t)(code < 0 ? NO_LO : runtime_min(code, CODE_MAX));
+}
+static int16_t as_hi(int32_t code) {
+  return (int16_t)(code > CODE_MAX ? NO_HI : runtime_max(code, 0));
 }
 
 // A running mean of `count` values, with the nearest power of two in place of a division.
@@ -95,8 +100,8 @@ static void seat_place(learn_state *self, size_t class_index) {
   int32_t widening = ((wanted_total(self) << FRACTION_BITS) - seat->depth) >> SEAT_DENDRITE_BITS;
   for (size_t p = 0; p < seat_pair_count(self, each); p++) {
     int32_t reach = half_width(seat, p) + widening;
-    pairs[p].lo = as_bound(whole_part(seat->mean[p] - reach));
-    pairs[p].hi = as_bound(whole_part(seat->mean[p] + reach));
+    pairs[p].lo = as_lo(whole_part(seat->mean[p] - reach));
+    pairs[p].hi = as_hi(whole_part(seat->mean[p] + reach));
   }
   each->changed = true;
 }
@@ -127,8 +132,8 @@ static void nudge(learn_state *self, learn_class *each, const uint8_t *codes, in
       if (margin < least) least = margin, nearest = pair;
     }
     if (!nearest || least <= (step > 0 ? -NEAR_MISS : 0)) continue;
-    if (codes[nearest->input] - nearest->lo == least) nearest->lo = as_bound(nearest->lo - step);
-    else nearest->hi = as_bound(nearest->hi + step);
+    if (codes[nearest->input] - nearest->lo == least) nearest->lo = as_lo(nearest->lo - step);
+    else nearest->hi = as_hi(nearest->hi + step);
   }
   each->changed = true;
 }

@@ -148,3 +148,27 @@ def test_a_failure_leaves_the_old_picture(dendra, data, tmp_path, name, options,
     result = dendra("plot", data / "cases/xor.json", *options, "-o", picture, status=status)
     assert message in result.stderr
     assert picture.read_text() == "old"
+
+
+def test_a_recording_is_drawn_with_its_answers_along_it(dendra, shapes, tmp_path):
+    rng, model = random.Random(1), tmp_path / "model.json"
+
+    def log(stretches):
+        sizes = [size for size in stretches for _ in range(600)]
+        lines = (f"{rng.gauss(0, size):.1f},{'calm' if size < 20 else 'wild'}\n" for size in sizes)
+        return "level,state\n" + "".join(lines)
+
+    options = "--window", 48, "--pairs", 64, "--epochs", 20
+    dendra("train", "-", *options, "-o", model, input=log([5, 60] * 4))
+    drawn = shapes(model, "-", input=log([5, 60]))
+    [calm, wild] = ([extent(s) for s in regions(drawn, colour)] for colour in (BLUE, ORANGE))
+    assert calm and wild
+    assert max(box[2] for box in calm) == pytest.approx(333, abs=25)
+    assert min(box[0] for box in wild) == pytest.approx(333, abs=25)
+
+
+def test_a_number_is_drawn_in_levels(shapes, trained, data):
+    model = trained("iris", "--target", "petal_width", "--ignore", "class")
+    for options, least_colours in ((["--report"], 2), ([], 16)):
+        drawn = shapes(model, data / "iris_test.csv", *options)
+        assert len({shape.get("fill") for shape in drawn}) > least_colours

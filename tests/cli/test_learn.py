@@ -1,0 +1,134 @@
+"""dendra learn, and the same learner in an exported C file."""
+
+import json
+import random
+import subprocess
+
+import pytest
+
+CENTRES = {"idle": (20, 50, 30), "busy": (60, 20, 40), "stuck": (40, 80, 70), "hot": (190, 40, 20)}
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(classes, count, seed, drift=0):
+        rng, path = random.Random(seed), tmp_path / f"rows{seed}.csv"
+        lines = [
+            [*(round(rng.gauss(centre + drift, 4)) for centre in CENTRES[name]), name]
+            for _ in range(count)
+            for name in classes
+        ]
+        path.write_text("a,b,c,state\n" + "".join(",".join(map(str, x)) + "\n" for x in lines))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def model(dendra, table, tmp_path):
+    dendra("train", table(["idle", "busy"], 150, 1), "--spare", 2, "-o", tmp_path / "model.json")
+    return tmp_path / "model.json"
+
+
+@pytest.fixture
+def learn(dendra, tmp_path):
+    def run(model, *arguments, name="new"):
+        dendra("learn", model, *arguments, "-o", tmp_path / f"{name}.json")
+        return tmp_path / f"{name}.json"
+
+    return run
+
+
+@pytest.fixture
+def figures(dendra):
+    return lambda model, rows: json.loads(dendra("eval", model, rows, "--json").stdout)
+
+
+def test_new_classes_are_learnt_even_beyond_the_guard(model, table, learn, figures):
+    assert figures(model, table(["hot"], 50, 2))["false_accepts"] == 0
+    new = learn(model, table(["stuck", "hot"], 20, 3))
+    assert figures(new, table(CENTRES, 100, 4))["accuracy"] > 0.95
+
+
+def test_spare_room_changes_no_answer(dendra, table, learn, tmp_path):
+    plain = tmp_path / "plain.json"
+    dendra("train", table(["idle", "busy"], 40, 1), "-o", plain)
+    rows = table(CENTRES, 50, 2)
+    expected = dendra("predict", plain, rows, "--scores").stdout
+    assert dendra("predict", learn(plain, "--spare", 3), rows, "--scores").stdout == expected
+
+
+def test_two_lessons_give_the_model_of_one(model, table, learn, tmp_path):
+    first, second = table(["stuck", "idle"], 9, 2), table(["stuck", "hot", "busy"], 9, 3)
+    both = tmp_path / "both.csv"
+    both.write_text(first.read_text() + second.read_text().split("\n", 1)[1])
+    in_turn = learn(learn(model, first, name="first"), second, name="second")
+    assert in_turn.read_text() == learn(model, both).read_text()
+
+
+def test_known_classes_adapt_to_a_drift(model, table, learn, figures):
+    later = table(["idle", "busy"], 100, 2, drift=12)
+    adapted = learn(model, table(["idle", "busy"], 40, 3, drift=12))
+    assert figures(adapted, later)["rejected"] < figures(model, later)["rejected"] / 2
+
+
+def test_normal_is_learnt_afresh(model, table, learn, figures):
+    own = learn(model, table(["stuck"], 40, 2), "--afresh")
+    result = figures(own, table(CENTRES, 100, 3))
+    assert result["reject_rate"] <= 0.05 and result["false_accept_rate"] <= 0.05
+
+
+def test_a_full_model_says_so_until_a_class_is_forgotten(dendra, model, table, learn, tmp_path):
+    full = learn(model, table(["stuck", "hot"], 5, 2), name="full")
+    more = table(["hot"], 5, 3), "--class", "warm"
+    refusal = dendra("learn", full, *more, "-o", tmp_path / "none.json", status=1)
+    assert "no room for the class 'warm'" in refusal.stderr
+    assert not (tmp_path / "none.json").exists()
+    info = json.loads(dendra("info", learn(full, *more, "--forget", "stuck"), "--json").stdout)
+    assert (info["class_names"], info["spare"]) == (["busy", "idle", "warm", "hot"], 0)
+
+
+def test_other_kinds_of_model_are_refused_by_name(dendra, trained, data, tmp_path):
+    job = trained("iris", "--method", "merging"), data / "iris_test.csv"
+    refusal = dendra("learn", *job, "-o", tmp_path / "new.json", status=1)
+    assert "this merging model" in refusal.stderr
+
+
+DEVICE = """
+#include <stdio.h>
+#include "dendra_model.h"
+int main(void) {
+  static uint8_t flash[2][DENDRA_MODEL_SAVED_BYTES], bytes[DENDRA_MODEL_SAVED_BYTES];
+  int number = dendra_model_enrol("hot"), a, b, c;
+  while (scanf("%*[^\\n]\\n%d,%d,%d", &a, &b, &c) == 3) {
+    dendra_model_teach(number, (int16_t[]){a, b, c});
+    int place = dendra_model_save(bytes);
+    for (size_t i = 0; i < sizeof bytes; i++) flash[place][i] = bytes[i];
+  }
+  fwrite(flash, 1, sizeof flash, stdout);
+}
+"""
+
+
+def test_a_devices_bytes_give_the_same_model_and_survive_a_cut_write(
+    dendra, model, table, learn, tmp_path
+):
+    dendra("export", model, "--as", "c", "-o", tmp_path)
+    (tmp_path / "main.c").write_text(DEVICE)
+    flags = "-std=c99", "-Wall", "-Wextra", "-Werror"
+    subprocess.run(["cc", *flags, "main.c", "dendra_model.c"], cwd=tmp_path, check=True)
+    subprocess.run(["c++", "-fsyntax-only", "-xc++", "dendra_model.c"], cwd=tmp_path, check=True)
+    examples = table(["hot"], 10, 2)
+    flash = subprocess.check_output(tmp_path / "a.out", input=examples.read_bytes())
+
+    def restored(image):
+        (tmp_path / "flash").write_bytes(image)
+        return learn(model, "--restore", tmp_path / "flash", name="restored").read_text()
+
+    assert restored(flash) == learn(model, examples).read_text()
+    quarter = len(flash) // 4  # the tenth save lies first
+    cut = flash[:quarter] + b"\xff" * quarter + flash[2 * quarter :]
+    assert restored(cut) == learn(model, table(["hot"], 9, 2)).read_text()
+    (tmp_path / "flash").write_bytes(cut[:-1] + bytes([cut[-1] ^ 1]))
+    job = "--restore", tmp_path / "flash", "-o", tmp_path / "none.json"
+    assert "damaged" in dendra("learn", model, *job, status=1).stderr
