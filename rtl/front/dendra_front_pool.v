@@ -1,7 +1,7 @@
 `default_nettype none
 `include "dendra_front.vh"
 // Adds a feature's taps up to its filter's outputs, and pools, shifts and saturates those.
-// Outputs come at least two clocks apart, since a filter has at least two taps.
+// Outputs come at least three clocks apart: a filter has at least two taps, and then a rest.
 module dendra_front_pool (
   input  wire        clk_i,
   input  wire        rst_i,
@@ -21,8 +21,9 @@ module dendra_front_pool (
   output wire [15:0] out_data_o
 );
   localparam PRODUCT_W = 18, OUTPUT_W = 26, TOTAL_W = 40;
-  // After the product, each stage has a bit of pools_q and ends_q that says it is ready.
-  localparam OUTPUT = 1, TERM = 2, CHOICE = 3;
+  // After the product, each stage has a bit of pools_q and ends_q that says it is ready: the
+  // output, the term, its order against the total, and the choice of what to do with it.
+  localparam OUTPUT = 1, ORDER = 3, CHOICE = 4;
 
   reg [CHOICE:0] pools_q, ends_q;
   reg [PRODUCT_W-1:0] product_q;
@@ -60,18 +61,19 @@ module dendra_front_pool (
   reg [TOTAL_W-1:0] total_q;
   reg [4:0] shifts_q;
   reg [15:0] out_data_q;
-  reg adds_q, replaces_q, shifting_q, out_valid_q;
+  reg lower_q, adds_q, replaces_q, shifting_q, out_valid_q;
   initial {shifting_q, out_valid_q} = 0;
 
   wire extreme = pool_i == `FRONT_POOL_LOWEST || pool_i == `FRONT_POOL_HIGHEST;
-  wire lower   = $signed(term_q) < $signed(total_q[OUTPUT_W-1:0]);
   wire fits    = &total_q[TOTAL_W-1:15] || ~|total_q[TOTAL_W-1:15];
   wire shifted = shifting_q && shifts_q == 0;
+  wire better  = lower_q == (pool_i == `FRONT_POOL_LOWEST);
 
   always @(posedge clk_i) begin
-    first_q    <= begins_i || (first_q && !pools_q[TERM]);
+    first_q    <= begins_i || (first_q && !pools_q[ORDER]);
+    lower_q    <= $signed(term_q) < $signed(total_q[OUTPUT_W-1:0]);
     replaces_q <= first_q || extreme;
-    adds_q     <= pools_q[TERM] && (first_q || !extreme || lower == (pool_i == `FRONT_POOL_LOWEST));
+    adds_q     <= pools_q[ORDER] && (first_q || !extreme || better);
     if (shifting_q) total_q <= {total_q[TOTAL_W-1], total_q[TOTAL_W-1:1]};
     else if (adds_q)
       total_q <= (replaces_q ? 0 : total_q) + {{TOTAL_W - OUTPUT_W{term_q[OUTPUT_W-1]}}, term_q} +

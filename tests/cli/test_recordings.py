@@ -86,7 +86,7 @@ def test_new_recordings_are_recognised_alike_on_every_device(dendra, model, new)
     assert " of left" in dendra("predict", model, new, "--explain").stdout
 
 
-@pytest.mark.parametrize("layout", ["log", "column"])
+@pytest.mark.parametrize("layout", ["log", "files", "column"])
 def test_the_other_layouts_of_training_data(dendra, new, tmp_path, layout):
     recordings = takes(1)
     if layout == "log":

@@ -57,7 +57,8 @@ class Node:
         scaled = (
             (float(row[c["name"]]) - c.get("offset", 0)) * c.get("scale", 1) for c in self.channels
         )
-        return b"".join(struct.pack("<h", int(v + (0.5 if v > 0 else -0.5))) for v in scaled)
+        rounded = (int(v + (0.5 if v > 0 else -0.5)) for v in scaled)
+        return b"".join(struct.pack("<h", max(-32768, min(v, 32767))) for v in rounded)
 
     def stream(self, rows, rate_hz):
         rest_us = 1_000_000 // rate_hz - 2 * len(self.channels) * BYTE_US

@@ -91,13 +91,18 @@ static int32_t choose_shift(calibration *self, double reject) {
 }
 
 // A trained vote's membership falls to 0 with its total, so its unit follows the threshold.
-static dendra_status shift_thresholds(dendra_model *model, int32_t shift, dendra_error *err) {
+static dendra_status copy_shifted(const dendra_model *model, int32_t shift, dendra_model **out,
+                                  dendra_error *err) {
+  TRY(model_copy_features(model, out, err));
   const model_neuron *first = &model->neurons[model->class_neurons[0]];
   if (first->soma == SOMA_VOTE && model->fuzzy_unit == MAX(first->threshold, 1))
-    model->fuzzy_unit = MAX(first->threshold + shift, 1);
-  for (size_t c = 0; c < model->class_count; c++)
-    model->neurons[model->class_neurons[c]].threshold += shift;
-  return model_finish(model, err);
+    (*out)->fuzzy_unit = MAX(first->threshold + shift, 1);
+  for (size_t n = 0; n < model->neuron_count; n++) {
+    model_neuron neuron = model->neurons[n];
+    if (!neuron.hidden) neuron.threshold += shift;
+    TRY(model_copy_neuron(model, neuron, *out, err));
+  }
+  return model_finish(*out, err);
 }
 
 static dendra_status calibrate(calibration *self, dendra_reader *reader, double reject,
@@ -111,11 +116,7 @@ static dendra_status calibrate(calibration *self, dendra_reader *reader, double 
     return fail(err, DENDRA_EFORMAT, "%s",
                 self->guarded ? "the guard rejects every row, so none can set the threshold"
                               : "there is no row to set the threshold by");
-  char *text;
-  TRY(dendra_model_print(self->model, &text, err));
-  dendra_status status = dendra_model_parse(text, strlen(text), out, err);
-  dendra_text_free(text);
-  return status ? status : shift_thresholds(*out, choose_shift(self, reject), err);
+  return copy_shifted(self->model, choose_shift(self, reject), out, err);
 }
 
 dendra_status dendra_calibrate(const dendra_model *model, dendra_reader *reader, double reject,

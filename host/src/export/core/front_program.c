@@ -15,9 +15,9 @@ _Static_assert(FRONT_POOL_TOTAL == FRONT_TOTAL && FRONT_POOL_STRENGTH == FRONT_S
                "the runtime and the Verilog must number the pools alike");
 
 enum {
-  SPARE_PARTS = 4,    // the ring holds this part of a window more, which arrives while it computes
+  SPARE_PARTS = 4,     // the ring holds this part of a window more, which arrives while it computes
   PROGRAM_BLOCK = 512, // words; a smaller memory saves nothing
-  FEATURE_CLOCKS = 14 // beside its taps and its shift
+  FEATURE_CLOCKS = 15  // beside its taps and its shift
 };
 
 static void write_word(FILE *image, ptrdiff_t number, uint32_t flags) {

@@ -20,7 +20,7 @@ enum {
 };
 
 // Added to each variance, so that no candidate is picked for a tiny remainder.
-static const double RIDGE = 0.05;
+static const double RIDGE = 0.12;
 
 // A covariance matrix, of which only the picks' columns are ever worked out.
 typedef struct {
@@ -158,7 +158,8 @@ static dendra_status pick(picker *self, const window_set *set, front_feature *pi
   TRY(bank_list(set->front, &self->bank, &self->candidates, err));
   TRY(allocate(self, set, err));
   TRY(list_classes(self, set, err));
-  TRY(windows_totals(set, self->windows, self->bank, self->candidates, &self->ranks, err));
+  TRY(windows_totals(set, self->windows, self->bank, self->candidates, self->candidates,
+                     &self->ranks, err));
   for (size_t f = 0; f < self->candidates; f++) prepare_candidate(self, f);
   for (*count = 0; *count < FRONT_PICKS; ++*count) {
     size_t best = best_candidate(self), first = *count * self->candidates;

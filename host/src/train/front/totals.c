@@ -1,17 +1,23 @@
 // Runs the front end on training windows.
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "model/front_simd.h"
 #include "support/error.h"
 #include "support/parallel.h"
+#include "support/random.h"
 #include "support/rows.h"
 #include "train/front/windows.h"
+
+static const double GAIN_DEVIATION = 0.1;
+static const double LEVEL_DEVIATION = 0.02; // of the channel's range in the window
+static const double COUNT_DEVIATION = 0.7;
 
 typedef struct {
   const window_set *set;
   const front_feature *features;
-  size_t count, feature_count;
+  size_t count, feature_count, varied;
   front_sums sums;  // one window for each worker
   int64_t *scratch; // and its totals
   double *totals;
@@ -38,6 +44,45 @@ static void sum_window(const window_set *set, const training_window *window, fro
   }
 }
 
+// Nearly normal, with a deviation of 1.
+static double deviate(random_source *random) {
+  return 2 * (random_unit(random) + random_unit(random) + random_unit(random) - 1.5);
+}
+
+// Another mounting or load makes a signal stronger or weaker and moves its level, and another phase
+// changes a count. Without this, a few recordings would be told apart by accidents of theirs.
+typedef struct {
+  random_source random;
+  double gain, offsets[DENDRA_MAX_CHANNELS];
+} variation;
+
+static double range_of(const uint32_t *entries, size_t window) {
+  int32_t least = INT16_MAX, most = INT16_MIN;
+  for (size_t t = 0; t < window; t++) {
+    least = MIN(least, (int32_t)(entries[t + 1] - entries[t]));
+    most = MAX(most, (int32_t)(entries[t + 1] - entries[t]));
+  }
+  return most - least;
+}
+
+static variation draw_variation(const window_set *set, front_sums sums, size_t i) {
+  const model_front *front = set->front;
+  variation drawn = {.random = {random_bits(&(random_source){set->options->seed}) + i}};
+  drawn.gain = 1 + GAIN_DEVIATION * deviate(&drawn.random);
+  for (size_t c = 0; c < front->channel_count; c++)
+    drawn.offsets[c] = LEVEL_DEVIATION * range_of(sums.first + c * sums.stride, front->window) *
+                       deviate(&drawn.random);
+  return drawn;
+}
+
+static double vary(variation *drawn, const front_feature *feature, double total) {
+  if (feature->pool > FRONT_HIGHEST)
+    return fmax(round(total + COUNT_DEVIATION * deviate(&drawn->random)), 0);
+  if (feature->filter != FRONT_LEVEL) return round(total * drawn->gain);
+  int places = feature->pool == FRONT_TOTAL ? feature->to - feature->from - feature->width + 1 : 1;
+  return round(total + drawn->offsets[feature->channel] * feature->width * places);
+}
+
 static bool total_window(void *context, unsigned worker, size_t i) {
   job *self = context;
   front_sums sums = self->sums;
@@ -45,15 +90,19 @@ static bool total_window(void *context, unsigned worker, size_t i) {
   int64_t *totals = self->scratch + worker * self->feature_count;
   sum_window(self->set, windows_spread(self->set, self->count, i), sums);
   SIMD_PICK(front_totals)(self->features, self->feature_count, sums, totals);
-  for (size_t f = 0; f < self->feature_count; f++)
-    self->totals[f * self->count + i] = (double)totals[f];
+  variation drawn = draw_variation(self->set, sums, i);
+  for (size_t f = 0; f < self->feature_count; f++) {
+    double total = (double)totals[f];
+    self->totals[f * self->count + i] =
+        f < self->varied ? vary(&drawn, &self->features[f], total) : total;
+  }
   if (worker) return true;
   self->status = monitor_progress(&self->set->options->monitor, 0, self->err);
   return self->status == DENDRA_OK;
 }
 
 dendra_status windows_totals(const window_set *set, size_t count, const front_feature *features,
-                             size_t feature_count, double **out, dendra_error *err) {
+                             size_t feature_count, size_t varied, double **out, dendra_error *err) {
   unsigned threads = set->options->threads;
   size_t stride = set->front->window + 1 + FRONT_SUMS_SPARE;
   job self = {
@@ -61,6 +110,7 @@ dendra_status windows_totals(const window_set *set, size_t count, const front_fe
       .features = features,
       .count = count,
       .feature_count = feature_count,
+      .varied = set->samples->labels ? varied : 0,
       .sums = {calloc(threads * set->front->channel_count, stride * sizeof(uint32_t)), stride},
       .scratch = calloc(threads, feature_count * sizeof *self.scratch),
       .totals = calloc(feature_count, count * sizeof *self.totals),

@@ -59,7 +59,7 @@ static dendra_status choose_features(training *self, dendra_error *err) {
   if (health) health_list(front, front->features + self->picks);
   front->feature_count = self->picks + health;
   return windows_totals(&self->set, self->set.count, front->features, front->feature_count,
-                        &self->totals, err);
+                        self->picks, &self->totals, err);
 }
 
 // A sample fits as it is, and the guard must see when it saturates.

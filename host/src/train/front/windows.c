@@ -9,13 +9,13 @@
 #include "support/rows.h"
 
 enum {
-  USUAL_WINDOWS = 1 << 13,
+  USUAL_WINDOWS = 1 << 12,
   MOST_WINDOWS = 1 << 17,
   MOST_OVERLAP = 16,      // windows that share a sample
   LEAST_STRETCH_PARTS = 4 // a label that lasts for less than this part of a window is passed over
 };
 
-static const double EVENT_REACH = 0.1875; // of a window: how early or late an event may come
+static const double EVENT_REACH = 0.14; // of a window: how early or late an event may come
 
 // The starts of a stretch's windows.
 typedef struct {

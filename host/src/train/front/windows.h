@@ -29,9 +29,11 @@ dendra_status windows_cut(window_set *set, dendra_error *err);
 // ---- totals.c ----
 
 // Each feature's total, before its shift, in `count` windows that are spread evenly over the set.
-// *out comes from malloc, and holds one feature after another.
+// *out comes from malloc, and holds one feature after another. The first `varied` features differ
+// a little from the window's own, as they would in another recording of it; but not in a
+// table of targets, which may be just such differences.
 dendra_status windows_totals(const window_set *set, size_t count, const front_feature *features,
-                             size_t feature_count, double **out, dendra_error *err);
+                             size_t feature_count, size_t varied, double **out, dendra_error *err);
 
 static inline const training_window *windows_spread(const window_set *set, size_t count, size_t i) {
   return &set->windows[i * set->count / count];
