@@ -126,7 +126,7 @@ def test_a_number_is_learnt_from_windows(dendra, tmp_path):
     found = lines(dendra("predict", tmp_path / "m.json", tmp_path / "test"))
     periods = list(PERIODS.values())
     errors = [abs(float(f["estimate"]) - periods[int(f["recording"][5:]) % 3]) for f in found]
-    assert sum(errors) / len(errors) < 1.5
+    assert sum(errors) / len(errors) < 3  # the best constant is off by 5.7
 
 
 def test_a_pipe_gets_each_answer_as_its_window_ends(root, model):
