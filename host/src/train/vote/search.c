@@ -137,11 +137,11 @@ static dendra_status compare_candidates(search *self, size_t pairs, dendra_error
 }
 
 // Without rows of another class, or with few rows, there is no loss to choose by.
-static dendra_status take_usual(search *self, size_t pairs, dendra_error *err) {
+static dendra_status take_usual(search *self, recipe style, size_t pairs, dendra_error *err) {
   const held_rows *held = &self->folds->held;
   if (self->votes && held->table->classes == 1 && held->count >= LEAST_LONE_ROWS)
     TRY(step_search(self->folds, &self->room, pairs, 0, self->steps, err));
-  TRY(descend(self, RECIPE_SMOOTH, MIN(pairs, self->room.pairs - self->steps->pairs), false, err));
+  TRY(descend(self, style, MIN(pairs, self->room.pairs - self->steps->pairs), false, err));
   held_outputs both = outputs_of(&self->next, self->steps);
   if (both.step_logits) self->next.mix = blend_evenly(held, &both, self->steps->stair);
   promote(self);
@@ -153,9 +153,13 @@ static dendra_status choose(search *self, dendra_error *err) {
   if (!self->best->held_totals || !self->next.held_totals) return fail_memory(err);
   TRY(plan_room(&folds->table, folds->options, &self->room, err));
   size_t pairs = self->room.fixed ? self->room.pairs : plan_usual_pairs(&folds->table);
-  if (self->votes && folds->table.classes > 1 && folds->held.count >= LEAST_HELD_ROWS)
+  bool chooses = self->votes && folds->table.classes > 1;
+  // New recordings differ from a few old ones by more than those can show among themselves.
+  if (chooses && folds->options->window && !folds->table.goals.targets)
+    TRY(take_usual(self, RECIPE_GENTLE, pairs, err));
+  else if (chooses && folds->held.count >= LEAST_HELD_ROWS)
     TRY(compare_candidates(self, pairs, err));
-  else TRY(take_usual(self, pairs, err));
+  else TRY(take_usual(self, RECIPE_SMOOTH, pairs, err));
   // The model's own step votes may have all that the margins leave.
   if (self->best->mix.step_weight > 0)
     self->steps->plan.budget.most += self->room.pairs - self->best->pairs - self->steps->pairs;

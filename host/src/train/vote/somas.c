@@ -118,7 +118,7 @@ static dendra_status find_threshold(const builder *self, int32_t *out, dendra_er
   if (self->steps->count) TRY(threshold_limit(self->model, held->table, rate, &placed, err));
   // Any rate rejects a row that no dendrite reaches.
   double unreached = *out + (self->net->shape.votes ? 0 : TAU_MAX - self->net->reach);
-  *out = (int32_t)MAX(floor(placed), unreached + 1);
+  *out = (int32_t)(unreached + MAX(floor((placed - unreached) * threshold_trust(held)), 1));
   return DENDRA_OK;
 }
 

@@ -10,6 +10,7 @@
 
 enum {
   TAIL_ROWS = 10,
+  HALF_TRUSTED_GROUPS = 40,
   GROUP_CAUTION = 5, // sampling errors
   MOST_OWN_ROWS = 2000
 };
@@ -34,16 +35,26 @@ double threshold_place(float *totals, size_t count, double rate) {
   return totals[tail - 1] - spread / (double)(tail - 1) * portable_log((double)tail / rank);
 }
 
+static double count_groups(const held_rows *held) {
+  const uint32_t *groups = held->table->goals.groups;
+  size_t count = 1;
+  for (size_t i = 1; i < held->count; i++)
+    count += groups[held->rows[i]] != groups[held->rows[i - 1]];
+  return (double)count;
+}
+
 // A group's rows pass or fail together, so few groups show little of how low new ones may score.
 double threshold_safe_rate(const held_rows *held, double rate) {
   if (!held->count) return rate;
   const uint32_t *groups = held->table->goals.groups;
   double doubt = DOUBTFUL_RANK / (rate * (double)held->count);
   if (!groups) return rate / (1 + doubt * doubt);
-  size_t count = 1;
-  for (size_t i = 1; i < held->count; i++)
-    count += groups[held->rows[i]] != groups[held->rows[i - 1]];
-  return rate / (1 + GROUP_CAUTION / sqrt(rate * (double)count));
+  return rate / (1 + GROUP_CAUTION / sqrt(rate * count_groups(held)));
+}
+
+double threshold_trust(const held_rows *held) {
+  if (!held->table->goals.groups) return 1;
+  return count_groups(held) / (count_groups(held) + HALF_TRUSTED_GROUPS);
 }
 
 dendra_status threshold_limit(const dendra_model *model, const coded_table *table, double rate,
