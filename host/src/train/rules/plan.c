@@ -27,8 +27,9 @@ enum {
 };
 
 static const double AUTO_PRICE = 2e-5;
-static const double REAL_SHOWINGS = 4;   // of each row of the table, in the pool
-static const double CAUTION_ROWS = 2000; // probes made from fewer rows are too like one another
+static const double REAL_SHOWINGS = 4; // of each row of the table, in the pool
+// Probes that come from fewer rows or recordings than this are too like one another to trust.
+static const double CAUTION_SOURCES = 2000;
 static const double STRANGERS = 0.006;
 static const double LONE_STRANGERS = 0.3; // beside a single class, which has nothing else to learn
 static const double MOST_WORK = 6.5e8;    // about half a minute of one core
@@ -78,23 +79,26 @@ static unsigned sweeps_for(const grid *table, size_t luts) {
   return (unsigned)MAX(sweeps, LEAST_SWEEPS);
 }
 
-rules_plan rules_plan_for(const grid *table, size_t classes, const dendra_train_options *options) {
+rules_plan rules_plan_for(const dendra_table *table, const grid *coded,
+                          const dendra_train_options *options) {
+  size_t classes = table->class_count;
   rules_plan plan = {.luts = spendable_luts(options->luts),
                      .pairs = options->pairs ? options->pairs : DENDRA_MAX_PAIRS,
-                     .pool_rows = pool_rows_for(table, classes)};
+                     .pool_rows = pool_rows_for(coded, classes)};
   if (!options->luts && options->pairs) {
     plan.luts = MIN(options->pairs + AUTO_CLASS_LUTS * classes, MOST_LUTS);
   } else if (!options->luts) {
-    plan.luts = automatic_luts(table->rows, classes);
+    plan.luts = automatic_luts(coded->rows, classes);
     plan.least_price = AUTO_PRICE;
   }
-  double rows = (double)table->rows;
-  plan.reject = options->reject * rows / (rows + CAUTION_ROWS);
+  double rows = (double)coded->rows;
+  double sources = table->groups ? table->groups[coded->rows - 1] + 1 : rows;
+  plan.reject = options->reject * sources / (sources + CAUTION_SOURCES);
   plan.real_share = REAL_SHOWINGS * rows / (double)plan.pool_rows;
   if (classes == 1) plan.stranger_share = LONE_STRANGERS;
   else if (options->reject != DENDRA_REJECT_OFF) plan.stranger_share = STRANGERS;
   plan.window_rows = MIN(plan.pool_rows, whole_lessons(MOST_WINDOW_SCORES / classes));
   plan.sample_rows = MIN(plan.window_rows, MOST_SAMPLE);
-  plan.sweeps = options->epochs ? options->epochs : sweeps_for(table, plan.luts);
+  plan.sweeps = options->epochs ? options->epochs : sweeps_for(coded, plan.luts);
   return plan;
 }

@@ -15,4 +15,5 @@ typedef struct {
 
 dendra_status rules_check(const dendra_table *table, const dendra_train_options *options,
                           dendra_error *err);
-rules_plan rules_plan_for(const grid *table, size_t classes, const dendra_train_options *options);
+rules_plan rules_plan_for(const dendra_table *table, const grid *coded,
+                          const dendra_train_options *options);

@@ -66,7 +66,7 @@ static dendra_status train(training *self, const dendra_table *table,
   TRY(scaling_fit(table, SCALING_BLENDED, model, err));
   TRY(grid_create(table, self->weights, model, &self->table, err));
   TRY(draft_create(table, &self->table, model, &self->paper, err));
-  rules_plan plan = rules_plan_for(&self->table, table->class_count, options);
+  rules_plan plan = rules_plan_for(table, &self->table, options);
   TRY(make_pool(self, table, &plan, options, err));
 
   stage searching = {options, POOLED, 1};

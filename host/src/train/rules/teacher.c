@@ -35,7 +35,9 @@ static dendra_status train_model(const dendra_table *table, const dendra_rows *r
                         table->class_count, &wrapped, err));
   dendra_status status =
       table->weights ? dendra_table_set_weights(wrapped, table->weights, err) : DENDRA_OK;
+  wrapped->groups = table->groups; // only lent
   if (status == DENDRA_OK) status = dendra_train(wrapped, &large, out, err);
+  wrapped->groups = NULL;
   dendra_table_free(wrapped);
   return status;
 }
