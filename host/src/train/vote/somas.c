@@ -113,9 +113,9 @@ static dendra_status find_threshold(const builder *self, int32_t *out, dendra_er
   *out = least_best_total(self);
   if (!(rate > 0)) return DENDRA_OK;
   double placed = threshold_place(self->best, held->count, threshold_safe_rate(held, rate));
-  // Step votes crowd their least scores together, where a small shift between the folds' trees and
-  // the model's would reject many rows. The model's own rows show such a shift.
-  if (self->steps->count) TRY(threshold_limit(self->model, held->table, rate, &placed, err));
+  // Where the low scores crowd together, a small shift between the folds' votes and the model's
+  // would reject many rows. The model's own rows show such a shift.
+  TRY(threshold_limit(self->model, held->table, rate, &placed, err));
   // Any rate rejects a row that no dendrite reaches.
   double unreached = *out + (self->net->shape.votes ? 0 : TAU_MAX - self->net->reach);
   *out = (int32_t)(unreached + MAX(floor((placed - unreached) * threshold_trust(held)), 1));
