@@ -10,7 +10,6 @@
 enum { NOISE_STARTS = 1 << 14, MOST_PROBES = 1024 };
 
 static const float NOISE = 0.55F;           // deviations, in spacings of the table
-static const float STRANGER_NOISE = 1.6F;   // times the usual
 static const float CLEARANCE_NOISE = 0.25F; // of the clearance, where that gives more noise
 static const float MOST_BOOST = 2;          // up to this many times
 static const float MOVE_SHARE = 0.75F;      // at most, of the step between two neighbours
@@ -65,7 +64,7 @@ static void set_swap_odds(augmentation *self, random_source random) {
   }
 }
 
-dendra_status augmentation_create(const fold *rows, double noise_share, random_source *random,
+dendra_status augmentation_create(const fold *rows, noise_shares shares, random_source *random,
                                   augmentation *out, dendra_error *err) {
   const table_geometry *geometry = &rows->geometry;
   size_t stride = rows->table.stride, length = NOISE_STARTS + stride;
@@ -83,8 +82,8 @@ dendra_status augmentation_create(const fold *rows, double noise_share, random_s
 
   double usual = NOISE * geometry->spacing;
   double noise = clamp(CLEARANCE_NOISE * geometry->clearance, usual, MOST_BOOST * usual);
-  fill_noise(out->noise, length, noise_share * noise, random);
-  fill_noise(out->stranger_noise, length, STRANGER_NOISE * MAX(noise_share, 1) * noise, random);
+  fill_noise(out->noise, length, shares.rows * noise, random);
+  fill_noise(out->stranger_noise, length, shares.strangers * noise, random);
   for (size_t i = 0; i < length; i++) out->coins[i] = (int8_t)random_bits(random);
   return DENDRA_OK;
 }

@@ -4,6 +4,11 @@
 #include "train/gradient/fold.h"
 #include "train/gradient/kernels.h"
 
+// Of the noise that suits the table's spacing.
+typedef struct {
+  float rows, strangers;
+} noise_shares;
+
 typedef struct {
   const examples *set;
   const neighbourhood *neighbours;        // by example
@@ -12,9 +17,8 @@ typedef struct {
   int16_t most_move;
 } augmentation;
 
-// Real rows get `noise_share` of the usual noise. After a failure, release the
-// augmentation all the same.
-dendra_status augmentation_create(const fold *rows, double noise_share, random_source *random,
+// After a failure, release the augmentation all the same.
+dendra_status augmentation_create(const fold *rows, noise_shares shares, random_source *random,
                                   augmentation *out, dendra_error *err);
 void augmentation_release(augmentation *self);
 

@@ -39,8 +39,13 @@ static const float MOST_SOFTENING = 5;
 static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
 
+// Heavy strangers close to the real rows sharpen rejection, but take dendrites from the classes. A
+// net gets them in full with ROOMY_CROWD rows a dendrite, and light, far ones with PACKED_CROWD.
+static const float ROOMY_CROWD = 5, PACKED_CROWD = 16;
+static const float HEAVY_STRANGERS = 2.5F, LIGHT_STRANGERS = 1;
+static const float CLOSE_STRANGERS = 1.6F, FAR_STRANGERS = 2.7F;
 // Where classes overlap, a cross of two rows is often an ordinary row, and makes a poor stranger.
-static const float MOST_STRANGER_WEIGHT = 3, LEAST_STRANGER_WEIGHT = 0.35F;
+static const float LEAST_STRANGER_WEIGHT = 0.35F;
 
 static const struct {
   float noise_share;
@@ -64,8 +69,8 @@ size_t plan_usual_pairs(const coded_table *table) {
   size_t wanted = MIN(USUAL_FEATURE_PAIRS * table->features, most_for_width);
   wanted = MAX(wanted, USUAL_ROW_PAIRS * table->rows);
   while (2 * pairs <= MIN(wanted, MOST_USUAL_PAIRS)) pairs *= 2;
-  // A narrow dendrite takes as long as a whole one.
-  pairs = pairs / WINDOW_SLOTS * width_of(table);
+  // A narrow dendrite takes as long as a whole one, so narrow tables get fewer pairs.
+  pairs = pairs / WINDOW_SLOTS * MAX(width_of(table), MIN(2 * width_of(table), WINDOW_SLOTS / 2));
   while (pairs < plan_least_pairs(table)) pairs *= 2;
   return MIN(pairs, MOST_AUTO_PAIRS);
 }
@@ -149,13 +154,23 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
+static sampler_plan sampling_for(const net_shape *shape, const fold *rows, recipe style) {
+  double crowd = (double)rows->table.rows / (double)shape->dendrites;
+  double ease = MIN(MAX((PACKED_CROWD - crowd) / (PACKED_CROWD - ROOMY_CROWD), 0), 1);
+  double weight = LIGHT_STRANGERS + ease * (HEAVY_STRANGERS - LIGHT_STRANGERS);
+  double distance = FAR_STRANGERS + ease * (CLOSE_STRANGERS - FAR_STRANGERS);
+  float noise = recipes[style].noise_share;
+  return (sampler_plan){.noise = {noise, (float)distance * MAX(noise, 1)},
+                        .stranger_weight =
+                            (float)MAX(weight / doubt_of(rows), LEAST_STRANGER_WEIGHT)};
+}
+
 descent_plan plan_descent(const fold *rows, const model_room *room,
                           const dendra_train_options *options, bool votes, recipe style,
                           size_t pairs) {
-  double stranger_weight = MAX(MOST_STRANGER_WEIGHT / doubt_of(rows), LEAST_STRANGER_WEIGHT);
   descent_plan plan = {.shape = shape_for(&rows->table, room, options->board, pairs),
-                       .sampling = {recipes[style].noise_share, (float)stranger_weight},
                        .seed = options->seed};
+  plan.sampling = sampling_for(&plan.shape, rows, style);
   plan.shape.votes = votes;
   plan.steps = steps_for(rows->table.rows, plan.shape.dendrites, options->epochs);
   plan.scale = scale_for(&plan.shape, rows, style);

@@ -25,7 +25,7 @@ dendra_status sampler_create(const fold *rows, const sampler_plan *plan, uint64_
                    .epoch = calloc(2 * set->count + 1, sizeof *out->epoch)};
   if (!out->errors || !out->epoch) return fail_memory(err);
   for (size_t i = 0; i < set->count; i++) out->errors[i] = 1;
-  return augmentation_create(rows, plan->noise_share, &out->random, &out->augmenter, err);
+  return augmentation_create(rows, plan->noise, &out->random, &out->augmenter, err);
 }
 
 void sampler_release(sampler *self) {

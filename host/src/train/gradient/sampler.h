@@ -14,7 +14,7 @@ typedef struct {
 } batch;
 
 typedef struct {
-  float noise_share;     // of the noise that suits the table's spacing
+  noise_shares noise;
   float stranger_weight; // of a stranger in the loss, beside a real row
 } sampler_plan;
 

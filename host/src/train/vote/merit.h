@@ -16,7 +16,6 @@ static inline double merit_cost(double loss, size_t pairs) {
 
 // A candidate that departs from the usual must win by more than luck would give it on these rows.
 // Luck counts for more where a few rows make up all the loss.
-static inline double merit_doubted(double cost, size_t rows) {
-  static const double DOUBT = 0.2;
-  return cost + DOUBT * sqrt(cost / (double)rows);
+static inline double merit_doubted(double cost, size_t rows, double doubt) {
+  return cost + doubt * sqrt(cost / (double)rows);
 }

@@ -8,6 +8,7 @@
 
 enum {
   LEAST_HELD_ROWS = 100, // fewer cannot tell candidates apart
+  SURE_HELD_ROWS = 500,  // enough to rule out a recipe untried
   LEAST_LONE_ROWS = 12,  // of a table of one class, to weigh its two kinds of votes
   SHRINKING = 4,         // from one size to the next that is tried
   GROWING = 2
@@ -18,6 +19,9 @@ static const double TRIAL_SHARE = 0.08, TWIN_SHARE = 0.6, LAST_SHARE = 0.8;
 // Margin votes with less of the blend than this are not worth another recipe, or a whole
 // schedule.
 static const double MINOR_SHARE = 0.25;
+
+// Step votes are the best of many tries, so they need a clearer lead, as does a short schedule.
+static const double SOME_DOUBT = 0.2, STRONG_DOUBT = 0.45;
 
 typedef struct {
   validation *folds;
@@ -62,7 +66,8 @@ static void offer_steps(search *self) {
   if (!self->steps->held_logits) return;
   held_outputs both = outputs_of(next, self->steps);
   blend mix = blend_fit(held, &both);
-  double cost = merit_doubted(merit_cost(mix.loss, next->pairs + self->steps->cost), held->count);
+  double cost = merit_cost(mix.loss, next->pairs + self->steps->cost);
+  cost = merit_doubted(cost, held->count, STRONG_DOUBT);
   if (cost >= next->cost) return;
   next->wants_room = next->pairs + self->steps->pairs > self->room.pairs;
   if (next->wants_room) return;
@@ -81,7 +86,7 @@ static dendra_status challenge(search *self, recipe style, size_t pairs, dendra_
   TRY(descend(self, style, pairs, true, err));
   offer_steps(self);
   double cost = self->next.cost;
-  if (pairs >= self->best->pairs) cost = merit_doubted(cost, self->folds->held.count);
+  if (pairs >= self->best->pairs) cost = merit_doubted(cost, self->folds->held.count, SOME_DOUBT);
   if (cost < self->best->cost) promote(self);
   return DENDRA_OK;
 }
@@ -89,7 +94,8 @@ static dendra_status challenge(search *self, recipe style, size_t pairs, dendra_
 // The gentle recipe is for a net that came out too sure of itself.
 static dendra_status choose_recipe(search *self, dendra_error *err) {
   const candidate *best = self->best;
-  if (margin_share(best) < MINOR_SHARE) return DENDRA_OK;
+  if (margin_share(best) < MINOR_SHARE && self->folds->held.count >= SURE_HELD_ROWS)
+    return DENDRA_OK;
   TRY(challenge(self, RECIPE_SHARP, best->pairs, err));
   if (best->style == RECIPE_SHARP ||
       best->mix.margin_weight / best->plan.scale + best->mix.step_weight >= 1)
@@ -120,7 +126,8 @@ static dendra_status choose_schedule(search *self, dendra_error *err) {
   if (!chosen && margin_share(best) < MINOR_SHARE) return DENDRA_OK;
   TRY(descend(self, best->style, best->pairs, false, err));
   offer_steps(self);
-  if (chosen || self->next.cost < merit_doubted(best->cost, self->folds->held.count)) promote(self);
+  if (chosen || self->next.cost < merit_doubted(best->cost, self->folds->held.count, STRONG_DOUBT))
+    promote(self);
   return DENDRA_OK;
 }
 
