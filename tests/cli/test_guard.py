@@ -53,6 +53,15 @@ def test_a_spike_blinds_nothing_and_a_constant_is_guarded(learn, method):
     assert [answer["nearest"] for answer in answers[3:]] == ["on"] * 3
 
 
+@pytest.mark.parametrize("spikes", [[65535] * 6, [-9999] * 5, [300, 1e4, 1e6]])
+def test_several_spikes_blind_nothing(learn, spikes):
+    rows = list(pump(random.Random(9), 200))
+    for row, spike in zip(rows[7::13], spikes, strict=False):
+        row[0] = spike
+    predict = learn("heat,tilt,fault,state", rows, "--method", "tree")
+    assert classes(predict([[40, 0, 0], [90, 0, 0], [-500, 0, 0]])) == ["off", "", ""]
+
+
 def test_far_values_that_mark_a_rare_class_are_kept(learn):
     rows = [*pump(random.Random(2), 300), [900, 0, 0, "fire"], [910, 0, 0, "fire"]]
     assert classes(learn("heat,tilt,fault,state", rows)([[905, 0, 0]])) == ["fire"]

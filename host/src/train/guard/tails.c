@@ -13,6 +13,8 @@ enum {
   STRAY_TAILS = 12, // and this many lengths of the tail
   CLASS_PARTS = 4   // far values that one row in this many of a class has are no strays
 };
+// Wild values may fill six rows, but no more than one in six, or else one row in a hundred.
+enum { WILD_ROWS = 6, WILD_ONE_IN = 6, WILD_ONE_IN_MANY = 100 };
 static const double LEAST_REACH = 0.95, MOST_REACH = 9.75; // in ranges
 static const double tail_lengths[TOLERANCES] = {0, 1, 2, 4, 8, 16, 32};
 static const double stray_factors[TOLERANCES] = {1, 1, 1.5, 2, 4, 8, 16};
@@ -69,16 +71,29 @@ static bool infinity_is_ordinary(const side *self) {
          (self->infinite && marks_a_class(self, DBL_MAX));
 }
 
+// How far beyond the value at this depth a stray must lie.
+static long double stray_distance(const side *self, size_t depth) {
+  return fmaxl(STRAY_RANGES * range_from(self, depth), STRAY_TAILS * tail_length(self, depth));
+}
+
+// A few more rows than usual may be strays if they are wild, as a logger's -9999 is.
+static bool has_strays_above(const side *self, size_t depth) {
+  bool few = depth <= most_strays(self->column->count);
+  long double end = value_at(self, depth);
+  long double apart = stray_factors[few ? 0 : TOLERANCES - 1] * stray_distance(self, depth);
+  return range_from(self, few ? depth : depth + TAIL_ROWS) > 0 &&
+         value_at(self, depth - 1) - end > apart && !marks_a_class(self, end);
+}
+
+// Each is measured from the ordinary values, so that a lesser stray cannot hide a greater.
 static size_t count_strays(const side *self, size_t tolerance) {
-  if (infinity_is_ordinary(self)) return 0;
-  for (size_t depth = most_strays(self->column->count); depth; depth--) {
-    long double end = value_at(self, depth), range = range_from(self, depth);
-    long double apart = fmaxl(STRAY_RANGES * range, STRAY_TAILS * tail_length(self, depth));
-    if (range > 0 && value_at(self, depth - 1) - end > stray_factors[tolerance] * apart &&
-        !marks_a_class(self, end))
-      return depth;
-  }
-  return 0;
+  size_t rows = self->column->count, strays = 0;
+  if (rows < FEWEST_TO_JUDGE || infinity_is_ordinary(self)) return 0;
+  size_t depth = MAX(MIN(rows / WILD_ONE_IN, WILD_ROWS), rows / WILD_ONE_IN_MANY);
+  while (depth && !has_strays_above(self, depth)) depth--;
+  long double apart = stray_factors[tolerance] * stray_distance(self, depth);
+  while (strays < depth && value_at(self, strays) - value_at(self, depth) > apart) strays++;
+  return strays;
 }
 
 static double finite_double(long double value) {
