@@ -56,6 +56,9 @@ NO_FEATURES = {
     "random events": ("arrival", rising(lambda draw: draw.expovariate(1) + 0.001, 3)),
     "a counter from anywhere": ("packet", each_row(lambda i: 500 + i)),
     "a coarse clock": ("elapsed", each_row(lambda i: 40 + i // 10)),
+    "a coarse clock of an unknown name": ("tid", each_row(lambda i: 40 + i // 4)),
+    "a clock that starts late": ("tid", rising(lambda draw: draw.randint(18, 23), 900)),
+    "a clock that starts before its trigger": ("X", each_row(lambda i: i / 2 - 20)),
     "a clock with a pause": ("X_Value", each_row(lambda i: i / 4 + 500 * (i > 40))),
     "a clock that restarts in each class": ("tid", each_row(lambda i: 5 + i % 30 / 8)),
     "a clock that restarts anywhere": ("millis", each_row(lambda i: i % 20 * 50)),
@@ -67,11 +70,17 @@ NO_FEATURES = {
     "German dates": ("Tag", each_row(lambda i: f"{i // 9 + 1}.5.2026")),
     "American dates": ("day", each_row(lambda i: f"5/{i // 9 + 1}/26 9:00 PM")),
     "dates with names": ("day", each_row(lambda i: f"{i // 9 + 1:02}-May-2026")),
+    "dates with weekdays": ("day", each_row(lambda i: f'"Monday, May {i // 9 + 1}, 2026"')),
+    "dates without a year": ("day", each_row(lambda i: f"{i // 9 + 1}-May")),
+    "dates with underscores": ("day", each_row(lambda i: f"2026_05_{i // 9 + 1:02}")),
+    "weeks": ("week", each_row(lambda i: f"2026-W{i // 9 + 10}")),
+    "times as numbers": ("stamp", shuffled(range(20260501094100, 20260501094200))),
     "times of day": ("at", each_row(lambda i: f"09:41:{i // 3:02}.500")),
     "ISO times": ("at", each_row(lambda i: f"2026-05-01T09:{i // 3:02}:00.250+02:00")),
     "tags": ("unit", [f"P{n}" for n in random.Random(4).choices(range(90), k=ROWS)]),
     "ids": ("pumpID", shuffled(range(5000))),
     "the label as a number": ("code", each_row(lambda i: 7 - i // 30)),
+    "the label with a gap": ("code", each_row(lambda i: "" if i == 5 else i // 30)),
     "the label as a word": ("Zustand", each_row(lambda i: ["trocken", "an", "fest"][i // 30])),
 }
 
@@ -80,7 +89,6 @@ FEATURES = {
     "nitric oxide": ("NO", shuffled(range(5000))),
     "an id that repeats": ("store_id", shuffled(list(range(9)) * 10)),
     "ages in order": ("age", each_row(lambda i: 18 + i)),
-    "a sweep through zero": ("angle", each_row(lambda i: i / 2 - 20)),
     "sorted readings": (
         "length",
         sorted(round(random.Random(i).gauss(9, 2), 3) for i in range(ROWS)),
@@ -156,6 +164,15 @@ def test_words_reads_a_doubtful_column_as_words(dendra, train):
     assert "--words 'bay'" in train(text, status=1).stderr
     model = json.loads(train(text, "--words", "bay").model.read_text())
     assert sorted(model["features"][0]["categories"]) == ["1", "2", "3", "NA", "roof"]
+
+
+def test_one_and_zero_are_the_words_true_and_false(dendra, train):
+    model = train(with_first("open", shuffled(["TRUE", "FALSE"] * 45))).model
+    words, numbers = (
+        dendra("predict", model, "-", input=with_first("open", pair * 45)).stdout
+        for pair in (["True", "False"], ["1.0", "0"])
+    )
+    assert words == numbers
 
 
 # ---- Labels ----

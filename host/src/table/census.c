@@ -56,7 +56,7 @@ static bool has_name(const char *text) {
 
 static bool is_dressed(const char *text, const char *first_word) {
   if (!strpbrk(text, digits) || cell_is_moment(text)) return false;
-  return !strncmp(text, "0x", 2) || has_decimal(text) || has_name(text) ||
+  return !strncasecmp(text, "0x", 2) || has_decimal(text) || has_name(text) ||
          has_unit(text, first_word);
 }
 

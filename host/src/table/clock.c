@@ -29,7 +29,7 @@ static const char *const filler_words[] = {"s",      "min",    "h",      "in",  
 // ---- How a column runs down the table ----
 
 typedef struct {
-  size_t steps, ties;
+  size_t steps, ties, longest_tie;
   size_t restarts, sudden_restarts; // the second are within one class of one recording
   bool overlaps;                    // a later run comes back over the start of the one before
   double least, usual_step, variation;
@@ -38,7 +38,9 @@ typedef struct {
 
 static void measure_steps(course *c, double *steps) {
   double middle = 0, whole = 0;
-  for (size_t i = 0; i < c->steps; i++) {
+  for (size_t i = 0, tie = 0; i < c->steps; i++) {
+    tie = steps[i] > 0 ? 0 : tie + 1;
+    c->longest_tie = MAX(c->longest_tie, tie);
     whole += steps[i];
     if (4 * i >= c->steps && 4 * i < 3 * c->steps) middle += steps[i];
   }
@@ -80,9 +82,11 @@ static bool follow(const sheet *s, size_t column, int direction, double *steps, 
 
 // ---- The verdict ----
 
-// Seconds since 1970 or their thousandths, millionths or billionths; or days such as 20260302.
+// Seconds since 1970 or their thousandths, millionths or billionths; or days such as 20260302,
+// perhaps with six more digits for the time.
 static bool is_date(double value) {
-  if (value >= first_day && value <= last_day) return true;
+  double day = value > last_day ? value / 1e6 : value;
+  if (day >= first_day && day <= last_day) return true;
   for (int i = 0; i < 3 && value >= last_second; i++) value /= 1000;
   return value >= first_second && value < last_second;
 }
@@ -94,12 +98,13 @@ static bool holds_dates(const sheet *s, size_t column) {
   return true;
 }
 
-// Ages from 18 to 79 and a sweep of frequencies rise as evenly as a clock. But they tell the label,
-// and either nothing else does or they start where a clock would not.
+// Ages from 18 to 79 and a sweep of frequencies rise as evenly as a clock, but they tell the label.
+// The more the other columns tell, the less is lost by taking them for one.
 static bool is_even_clock(const sheet *s, size_t column, const course *c, bool hinted) {
   if (hinted || s->options.samples || c->overlaps || !sheet_column_tells(s, column)) return true;
   telling others = sheet_others_tell(s, column);
   if (!others) return false;
+  if (others == TELLS_MOST && (c->usual_step != 1 || c->variation > 0)) return true;
   double start = c->least / c->usual_step;
   double latest = others == TELLS_MOST ? (double)s->row_count : FAR_FROM_ZERO_STEPS;
   return table_default_place(s->columns[column].name) || (start >= 0 && start <= NEAR_ZERO_STEPS) ||
@@ -113,15 +118,21 @@ static bool is_uneven_clock(const sheet *s, size_t column, const course *c, bool
   if (fabs(c->middle_share - 0.5) > 0.5 - least_middle_share) return false;
   telling others = sheet_others_tell(s, column);
   if (!others) return false;
-  return hinted || !sheet_column_tells(s, column) ||
-         (others == TELLS_MOST && s->columns[column].place == 0);
+  return hinted || others == TELLS_MOST || !sheet_column_tells(s, column);
+}
+
+// A clock that is slower than its logger holds each of many values for about as many rows.
+static bool is_coarse_clock(const sheet *s, size_t column, const course *c) {
+  size_t ticks = c->steps - c->ties;
+  return c->ties && ticks >= COUNTED_ROWS && c->longest_tie <= c->ties / ticks + 1 &&
+         sheet_others_tell(s, column) == TELLS_MOST;
 }
 
 static bool is_unnamed_clock(const sheet *s, size_t column, const course *c, bool hinted) {
   bool exact = c->variation < exact_variation;
   if (c->sudden_restarts || s->row_count < (exact ? COUNTED_ROWS : STEADY_ROWS)) return false;
   if (exact && c->usual_step == 1 && (c->least == 0 || c->least == 1)) return true;
-  if (!c->restarts && holds_dates(s, column)) return true;
+  if (!c->restarts && (holds_dates(s, column) || is_coarse_clock(s, column, c))) return true;
   return c->variation < steady_variation ? is_even_clock(s, column, c, hinted)
                                          : is_uneven_clock(s, column, c, hinted);
 }

@@ -6,6 +6,7 @@
 
 // The fewest rows that make a pattern more than chance.
 enum { ROWS_OF_UNIQUE_NAMES = 8, ROWS_OF_A_COPY = 12, COPY_ROWS_A_CLASS = 3 };
+enum { COPY_GAPS_ONE_IN = 10 };
 
 static const char copy_reason[] = "it is a copy of what is to be predicted";
 
@@ -48,16 +49,19 @@ static bool holds_tags(const sheet *s, size_t column, double *rows_by_word) {
   return 3 * lone > cells;
 }
 
-// Each class has one value, and no two have the same.
+// Each class has one value, but for a few gaps, and no two have the same.
 static bool copies_label(const sheet *s, size_t column, double *by_class) {
   size_t classes = s->classes.count;
   if (classes < 2 || s->row_count < COPY_ROWS_A_CLASS * classes) return false;
+  if (s->columns[column].missing * COPY_GAPS_ONE_IN > s->row_count) return false;
   for (size_t i = 0; i < classes; i++) by_class[i] = NAN;
   for (size_t row = 0; row < s->row_count; row++) {
     double value = *sheet_value(s, row, column), *first = &by_class[s->labels[row]];
     if (isnan(*first)) *first = value;
-    if (value != *first) return false;
+    if (value != *first && !isnan(value)) return false;
   }
+  for (size_t i = 0; i < classes; i++)
+    if (isnan(by_class[i])) return false;
   sort_numbers(by_class, classes);
   for (size_t i = 1; i < classes; i++)
     if (by_class[i] == by_class[i - 1]) return false;

@@ -19,7 +19,7 @@ static bool is_month(const char *word, size_t length) {
 }
 
 // A letter for each run: Y for a year, 2 for two digits, 1 for one, N for other digits, M for a
-// month, and w for another short word, such as PM or UTC. False at a longer word.
+// month, and w for another short word, such as PM, or a weekday. False at a longer word.
 static bool find_shape(const char *text, char shape[MOST_MOMENT_BYTES]) {
   for (size_t length; *text; text += length) {
     length = strspn(text, "0123456789");
@@ -31,7 +31,7 @@ static bool find_shape(const char *text, char shape[MOST_MOMENT_BYTES]) {
     while (is_letter(text[length])) length++;
     if (!length) *shape++ = text[length++];
     else if (is_month(text, length)) *shape++ = 'M';
-    else if (length <= 4) *shape++ = 'w';
+    else if (length <= 4 || !strncasecmp(text + length - 3, "day", 3)) *shape++ = 'w';
     else return false;
   }
   *shape = '\0';
@@ -41,16 +41,16 @@ static bool find_shape(const char *text, char shape[MOST_MOMENT_BYTES]) {
 // In a form, d is one or two digits, and - is any mark that stands between the parts of a date.
 static bool starts_with(const char *shape, const char *form) {
   for (; *form; form++, shape++) {
-    const char *choices = *form == 'd' ? "12" : *form == '-' ? "-/. " : (char[]){*form, '\0'};
+    const char *choices = *form == 'd' ? "12" : *form == '-' ? "-/._ " : (char[]){*form, '\0'};
     if (!*shape || !strchr(choices, *shape)) return false;
   }
   return *shape != '.' || !shape[1]; // an address, or a decimal such as 1:23.5, goes on
 }
 
 bool cell_is_moment(const char *text) {
-  static const char *const forms[] = {"Y-d-d", "d-d-Y",  "d/d/2", "2-2-2", "d:2",
-                                      "d-M-Y", "d-M-2",  "Y-M-d", "M-d",   "M-Y",
-                                      "w M ",  "w, d M", "Nw2:2", NULL};
+  static const char *const forms[] = {"Y-d-d",  "d-d-Y", "d/d/2", "2-2-2",   "d:2",  "d-M",
+                                      "dMY",    "Y-M-d", "M-d",   "M-Y",     "w M ", "w, M ",
+                                      "w, d M", "Nw2:2", "Y-wd",  "d w d:2", NULL};
   char shape[MOST_MOMENT_BYTES];
   if (strlen(text) >= sizeof shape || strchr(text, '>') || !find_shape(text, shape)) return false;
   if (!strcmp(shape, "Y-2") || !strcmp(shape, "Y/2")) return true;

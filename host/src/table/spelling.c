@@ -43,7 +43,8 @@ static const char *respell_number(const char *text, word_buffer *buffer) {
   const char *first = text + (*text == '+'), *digits = first + (*text == '-');
   const char *mark = digits + strspn(digits, "0123456789");
   double value;
-  if (mark > digits && !strcmp(mark, ".")) return respell(buffer, strndup(first, (size_t)(mark - first)), text);
+  if (mark > digits && !strcmp(mark, "."))
+    return respell(buffer, strndup(first, (size_t)(mark - first)), text);
   if (mark == digits || !decimal_read(text, *mark == ',' ? ',' : '.', &value)) return text;
   if (!*mark) return first;
   if ((*mark != '.' && *mark != ',') || !strcmp(mark, ",000")) return text;
@@ -74,6 +75,8 @@ double spelling_value(const dendra_model *model, size_t feature, const char *tex
   const char *key = spelling_key(text, buffer);
   if (find_word(model, feature, key, &value)) return value;
   if (cell_is_missing(key)) return NAN;
+  const char *truth = !strcmp(key, "1") ? "True" : !strcmp(key, "0") ? "False" : NULL;
+  if (truth && find_word(model, feature, truth, &value)) return value;
   *is_new = true;
   return value;
 }
