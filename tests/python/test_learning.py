@@ -2,11 +2,26 @@
 
 import numpy as np
 import pytest
-from common import LABELS, QUICK, ROWS
+from common import FRAME, LABELS, QUICK, ROWS, program
 from dendra import DendraClassifier, DendraDetector
 
 NUMBERS = LABELS.map({"setosa": 30, "versicolor": 10, "virginica": 20}).to_numpy()
 IS_LATE = NUMBERS == 10
+
+
+def test_partial_fit_and_forget_give_the_programs_models(tmp_path):
+    first, ours, theirs = (tmp_path / name for name in ("first", "ours", "theirs"))
+    classifier = DendraClassifier(spare=2, **QUICK).fit(FRAME[~IS_LATE], LABELS[~IS_LATE])
+    classifier.save(first)
+    examples = FRAME.assign(kind=LABELS)[::2]
+    classifier.partial_fit(FRAME[::2], LABELS[::2]).save(ours)
+    program("learn", first, "-", "--label", "kind", "-o", theirs, text=examples.to_csv(index=False))
+    assert ours.read_text() == theirs.read_text() != first.read_text()
+
+    classifier.forget("setosa").save(ours)
+    program("learn", theirs, "--forget", "setosa", "-o", first)
+    assert ours.read_text() == first.read_text()
+    assert classifier.classes_.tolist() == ["versicolor", "virginica"]
 
 
 def test_a_class_that_comes_later_takes_its_sorted_place():
