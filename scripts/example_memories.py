@@ -37,10 +37,12 @@ def engine_memories(sizes: dict[str, int]) -> list[Memory]:
             Memory("the trees", blocks(4 * depth, 32), "train with fewer --leaves"),
             Memory("the engine", rest, "use fewer features"),
         ]
-    weights = blocks(depth, 8) * (5 if features <= 256 else 6)
+    cells = sizes["CELLS"]
+    fields = [2 if features <= 256 else 3, cells, ceil(10 * cells / 8)]  # bytes of a slot
+    weights, large = blocks(depth, 8) * sum(fields), sum(ceil(size / 2) for size in fields)
     results = blocks(2 * max(min(depth // 4, 512), classes), 18 + (classes - 1).bit_length())
     return [
-        Memory("the weights", weights, "train with fewer --pairs", "DENDRA_SPRAM", 3, depth),
+        Memory("the weights", weights, "train with fewer --pairs", "DENDRA_SPRAM", large, depth),
         Memory("the engine", results + blocks(2 * features, 8), "train with fewer --pairs"),
     ]
 
@@ -83,9 +85,10 @@ def main() -> None:
     used = sum(m.blocks for m in kept)
     if used > BLOCK_RAMS:
         worst = max(kept, key=lambda m: m.blocks)
+        advice = {m.advice: None for m in [worst, *moved] if m.blocks > BLOCK_RAMS // 3}
         sys.exit(
             f"this model needs {used} block RAMs, {worst.blocks} of them for {worst.name}, and "
-            f"the UP5K has {BLOCK_RAMS}: {worst.advice}"
+            f"the UP5K has {BLOCK_RAMS}: {', or '.join(advice or [worst.advice])}"
         )
     definitions = [m.definition for m in moved]
     in_flash = used + blocks(sizes["IMAGE_BYTES"], 8) > BLOCK_RAMS

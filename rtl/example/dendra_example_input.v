@@ -43,7 +43,8 @@ module dendra_example_input #(
     end
     if (value_ready_i) valid_q <= 1'b0;
     if (overrun) {last_q, skipping_q} <= 2'b11;
-    else if (arrives) {valid_q, last_q, value_q} <= {1'b1, whole && SAMPLES == 0, byte_data_i, low_q};
+    else if (arrives) {valid_q, last_q} <= {1'b1, whole && SAMPLES == 0};
+    if (arrives && !overrun) value_q <= {byte_data_i, low_q};
     overrun_q <= overrun;
     if (rst_i) {pause_q, byte_q, valid_q, skipping_q} <= 0;
   end

@@ -17,8 +17,10 @@ example.DEFINES = -I$(EXAMPLE)/model $(shell cat $(EXAMPLE)/memories.txt)
 example.SYNTH_FLAGS := -dsp
 example.PNR_INPUTS := scripts/ice40_chains.py
 example.PNR_FLAGS := --pre-pack scripts/ice40_chains.py --pre-place scripts/ice40_chains.py
+model_says = $(shell $(BUILD)/dendra info $(MODEL) --json 2>/dev/null | grep '$(1)')
+TAKES_SAMPLES = $(call model_says,"window": [1-9])
 # With one cell, the weights leave one of the four large RAMs to a sensor's samples.
-EXAMPLE_OPTIONS := --cells 1
+EXAMPLE_OPTIONS = --cells $(if $(TAKES_SAMPLES),1,2)
 # The first free block of the flash after the bitstream.
 EXAMPLE_IMAGE_ADDRESS := 131072
 
@@ -43,9 +45,9 @@ $(EXAMPLE)/dendra.bin: $(EXAMPLE)/routed.txt
 	@truncate --size $(EXAMPLE_IMAGE_ADDRESS) $@
 	@tr a-f A-F < $(EXAMPLE)/model/image.hex | basenc --decode --base16 >> $@
 
-# A model of step votes alone becomes logic, unless AS=core is given.
-EXAMPLE_FORM = $(or $(filter core logic,$(AS)),$(if $(shell $(BUILD)/dendra info $(MODEL) --json 2>/dev/null | \
-  grep '"nodes": 0,.*"margins": 0,'),logic,core))
+# A model of step votes alone becomes logic, unless AS=core is given or it takes samples.
+HAS_STEPS_ALONE = $(call model_says,"nodes": 0[^0-9].*"margins": 0[^0-9])
+EXAMPLE_FORM = $(or $(filter core logic,$(AS)),$(if $(TAKES_SAMPLES),core),$(if $(HAS_STEPS_ALONE),logic),core)
 EXAMPLE_DESIGN = $(if $(filter logic,$(EXAMPLE_FORM)),logic,example)
 
 example: ## build an example for a board: [MODEL=FILE.json] [AS=core|logic] [SMOOTH=N]
@@ -66,3 +68,8 @@ flash-example: example ## build it, and write it to the board's flash
 test-node: $(BUILD)/dendra ## simulate the example with a model of recordings, through its pins
 	@VENV=$(VENV) scripts/setup build test
 	$(PYTHON) -m pytest -q tests/node
+
+# What the example leaves out with its own small model of rows.
+LINTS += lint-node
+lint-node:
+	@for top in front smooth flash; do $(VERILOG_LINT) --top-module dendra_$$top || exit; done
