@@ -80,7 +80,7 @@ def test_each_whole_window_of_each_recording_gets_a_line(dendra, model, tmp_path
 
 
 def test_new_recordings_are_recognised_alike_on_every_device(dendra, model, new):
-    assert evaluate(dendra, model, new)["nearest_accuracy"] > 0.97
+    assert evaluate(dendra, model, new)["accuracy"] > 0.97
     devices = ("cpu", "ref", "sim")
     assert len({dendra("predict", model, new, "--scores", "-d", d).stdout for d in devices}) == 1
     assert " of left" in dendra("predict", model, new, "--explain").stdout
@@ -127,6 +127,16 @@ def test_a_number_is_learnt_from_windows(dendra, tmp_path):
     periods = list(PERIODS.values())
     errors = [abs(float(f["estimate"]) - periods[int(f["recording"][5:]) % 3]) for f in found]
     assert sum(errors) / len(errors) < 3  # the best constant is off by 5.7
+
+
+def test_one_class_is_told_from_signals_that_are_as_strong(dendra, new, tmp_path):
+    normal = [take for take in takes(1, each=8) if take[0] == "buzz"]
+    dendra("train", write_takes(tmp_path / "t.csv", normal), *QUICK, "-o", tmp_path / "m.json")
+    assert evaluate(dendra, tmp_path / "m.json", new)["auroc"] > 0.98
+    names = [
+        feature["name"] for feature in json.loads((tmp_path / "m.json").read_text())["features"]
+    ]
+    assert sum(name.startswith("strength") for name in names) >= 16
 
 
 def test_a_pipe_gets_each_answer_as_its_window_ends(root, model):

@@ -122,15 +122,23 @@ static void sweep(scatter *matrix, size_t candidates, size_t pick, size_t picked
   matrix->left[picked] = 0;
 }
 
+// A lone class has nothing to be told from, so its picks are those that say most that is new.
+// Counts vary most freely, and would be all of them if strengths did not come first in every other
+// turn.
+static double merit_of(const picker *self, size_t f, size_t turn) {
+  if (self->class_count > 1) return self->total.left[f] / self->within.left[f];
+  return self->total.left[f] + (turn % 2 == 0 && self->bank[f].pool == FRONT_STRENGTH);
+}
+
 // `candidates` when none is left.
-static size_t best_candidate(const picker *self) {
+static size_t best_candidate(const picker *self, size_t turn) {
   size_t best = self->candidates;
-  double best_ratio = 0;
+  double best_merit = 0;
   for (size_t f = 0; f < self->candidates; f++) {
     if (self->total.left[f] <= 0) continue;
-    double ratio = self->total.left[f] / self->within.left[f];
-    if (ratio <= best_ratio) continue;
-    best_ratio = ratio;
+    double merit = merit_of(self, f, turn);
+    if (merit <= best_merit) continue;
+    best_merit = merit;
     best = f;
   }
   return best;
@@ -162,7 +170,7 @@ static dendra_status pick(picker *self, const window_set *set, front_feature *pi
                      &self->ranks, err));
   for (size_t f = 0; f < self->candidates; f++) prepare_candidate(self, f);
   for (*count = 0; *count < FRONT_PICKS; ++*count) {
-    size_t best = best_candidate(self), first = *count * self->candidates;
+    size_t best = best_candidate(self, *count), first = *count * self->candidates;
     if (best == self->candidates) break;
     picked[*count] = self->bank[best];
     for (size_t f = 0; f < self->candidates; f++)
