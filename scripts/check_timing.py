@@ -38,8 +38,7 @@ def problems(clocks: dict[str, dict[str, float]], true_mhz: list[float]) -> list
             found.append(f"{name} is constrained at {wanted:.2f} MHz, which no clock runs at")
         elif (slack := slack_ns(max(wanted, *matches), achieved)) < MARGIN_NS:
             found.append(
-                f"{name} has {slack:.2f} ns to spare at {wanted:.2f} MHz, and needs {MARGIN_NS}; "
-                "try another SEED, or a lower CORE_HZ"
+                f"{name} has {slack:.2f} ns to spare at {wanted:.2f} MHz, and needs {MARGIN_NS}"
             )
     for mhz in true_mhz:
         if not any(same(clock["constraint"], mhz) for clock in clocks.values()):

@@ -52,9 +52,12 @@ synthesis_script = \
   synth_$(call family,$(1)) -top $(call board_setting,$(1),TOP) $($(1).SYNTH_FLAGS) -json $(BUILD)/$(1)/netlist.json
 
 # scripts/check_timing.py judges the timing, so that a miss leaves its report behind.
-route_command = $(call $(call family,$(1)).ROUTE,$(BUILD)/$(1)) $(call board_setting,$(1),DEVICE) \
+# Placement is partly luck, so after a miss the script runs again, with a number to add to its seed.
+SEED_STEPS := 0 100 200 300
+route_command = export SEED=$$(($(or $($(1).SEED),1) + $$1)); \
+  $(call $(call family,$(1)).ROUTE,$(BUILD)/$(1)) $(call board_setting,$(1),DEVICE) \
   --report $(BUILD)/$(1)/report.json --log $(BUILD)/$(1)/nextpnr.log \
-  --quiet --timing-allow-fail --seed $(or $($(1).SEED),1) $($(1).PNR_FLAGS)
+  --quiet --timing-allow-fail --seed $$SEED $($(1).PNR_FLAGS)
 
 .PHONY: bitstream load flash FORCE
 .SECONDEXPANSION:
@@ -79,9 +82,12 @@ $(BUILD)/%/routed.txt: $(BUILD)/%/route.sh $(BUILD)/%/netlist.json $(BUILD)/%/pi
   $$($$*.PNR_INPUTS) $$($$(call family,$$*).INPUTS)
 	@echo "ROUTE $*"
 	@rm -f $(call bitstream_file,$*) $(@D)/report.json
-	@sh $<
-	@python3 scripts/check_timing.py $(@D)/report.json \
-	  $(call core_hz,$*) $(call link_hz,$*) $(call board_setting,$*,PIN_HZ)
+	@for step in $(SEED_STEPS); do \
+	  [ $$step = 0 ] || echo "ROUTE $* again, with another seed"; \
+	  sh $< $$step || exit; \
+	  python3 scripts/check_timing.py $(@D)/report.json \
+	    $(call core_hz,$*) $(call link_hz,$*) $(call board_setting,$*,PIN_HZ) && exit; \
+	done; echo "$*: no seed met the timing; lower its CORE_HZ" >&2; exit 1
 
 $(BUILD)/%/dendra.bin: $(BUILD)/%/routed.txt
 	icepack $< $@

@@ -12,6 +12,5 @@ $(BUILD)/anneal: $(PLACER_SOURCES) scripts/placer/chip.h
 
 $(BUILD)/%/routed.txt: private export PLACER = $(BUILD)/anneal
 $(BUILD)/%/routed.txt: private export PYTHONDONTWRITEBYTECODE = 1
-$(BUILD)/%/routed.txt: private export SEED = $(or $($*.SEED),1)
 $(BUILD)/%/routed.txt: private export CORE_HZ = $(call core_hz,$*)
 $(BUILD)/%/routed.txt: private export LINK_HZ = $(if $(call core_hz,$*),$(call link_hz,$*))
