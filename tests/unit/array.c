@@ -107,7 +107,8 @@ static dendra_model *windowed_model(window_sizes sizes) {
 
 static dendra_model *model_that_fills(const char *board, size_t classes) {
   engine_shape shape = array_of(board)->shape;
-  return windowed_model((window_sizes){shape.cells, shape.depth, LETTER_FEATURES, classes, false});
+  return windowed_model(
+      (window_sizes){shape.cells, shape.depth, LETTER_FEATURES, classes, .folds = false});
 }
 
 static dendra_timing timing_on(const char *board, const dendra_model *model) {
@@ -160,14 +161,15 @@ Test(array, fitted_folds_fill_the_ring_too) {
 }
 
 Test(array, windows_for_another_ring_are_packed) {
-  expect_on_board("icebreaker", windowed_model((window_sizes){8, 256, 16, 5, false}), 30);
-  expect_on_board("hx8k", windowed_model((window_sizes){2, 1024, 16, 5, false}), 20);
+  expect_on_board("icebreaker", windowed_model((window_sizes){8, 256, 16, 5, .folds = false}), 30);
+  expect_on_board("hx8k", windowed_model((window_sizes){2, 1024, 16, 5, .folds = false}), 20);
 }
 
 // Classes of 1, 2 and 3 dendrites end in neighbouring slots, which the soma cannot take.
 Test(array, windows_survive_classes_of_any_size) {
   for (size_t cells = 2; cells <= 8; cells *= 4) {
-    dendra_model *model = windowed_model((window_sizes){cells, 640 / cells, 16, 20, false});
+    dendra_model *model =
+        windowed_model((window_sizes){cells, 640 / cells, 16, 20, .folds = false});
     for (size_t n = 0; n + 1 < model->neuron_count; n += 2) {
       uint32_t moved = model->neurons[n].dendrite_count - 1 - (uint32_t)n / 2 % 2;
       model->neurons[n].dendrite_count -= moved;
@@ -196,13 +198,13 @@ Test(array, rows_and_answers_move_while_the_lanes_compute) {
 }
 
 Test(array, too_many_pairs_take_more_passes) {
-  dendra_model *model = windowed_model((window_sizes){8, 1024, 16, 26, false});
+  dendra_model *model = windowed_model((window_sizes){8, 1024, 16, 26, .folds = false});
   cr_expect_eq(passes_on("hx8k", model), 3);
   expect_on_board("hx8k", model, 40);
 }
 
 Test(array, too_many_features_take_more_passes) {
-  dendra_model *model = windowed_model((window_sizes){8, 512, 617, 26, false});
+  dendra_model *model = windowed_model((window_sizes){8, 512, 617, 26, .folds = false});
   cr_expect_eq(passes_on("hx8k", model), 5);
   expect_on_board("hx8k", model, 20);
 }
@@ -340,14 +342,14 @@ Test(array, any_threshold_is_exact) {
   static const int32_t thresholds[] = {-THRESHOLD_MAX, -65537, -65536,
                                        131072,         131073, THRESHOLD_MAX};
   for (size_t t = 0; t < sizeof thresholds / sizeof *thresholds; t++) {
-    dendra_model *model = windowed_model((window_sizes){8, 32, 16, 3, false});
+    dendra_model *model = windowed_model((window_sizes){8, 32, 16, 3, .folds = false});
     for (size_t n = 0; n < model->neuron_count; n++) model->neurons[n].threshold = thresholds[t];
     expect_on_board("hx8k", model, 8);
   }
 }
 
 static void expect_refusal(link_identity device, const char *message) {
-  dendra_model *model = windowed_model((window_sizes){8, 32, 16, 3, false});
+  dendra_model *model = windowed_model((window_sizes){8, 32, 16, 3, .folds = false});
   fpga_program *program;
   dendra_error err;
   cr_expect_eq(fpga_prepare(&device, model, &program, &err), DENDRA_EDEVICE);

@@ -69,8 +69,11 @@ static dendra_status compile(const dendra_model *model, const engine_shape *shap
                              const array_contest *contest, engine_plan *plan, dendra_error *err) {
   array_jobs jobs;
   TRY(array_cut_jobs(model, shape, contest, &jobs, err));
-  array_draft draft = {
-      .model = model, .shape = shape, .contest = contest, .jobs = jobs.items, .jobs_left = jobs.count};
+  array_draft draft = {.model = model,
+                       .shape = shape,
+                       .contest = contest,
+                       .jobs = jobs.items,
+                       .jobs_left = jobs.count};
   dendra_status status = array_draft_allocate(&draft, err);
   if (status == DENDRA_OK) status = add_passes(&draft, plan, err);
   array_draft_release(&draft);

@@ -70,7 +70,8 @@ static void begin_piece(array_draft *draft, engine_piece piece) {
 bool array_draft_admit(array_draft *draft) {
   if (draft->count == draft->jobs_left) return false;
   const array_job *job = &draft->jobs[draft->count];
-  bool continues = draft->count && continues_piece(draft, job), votes = job->piece.kind == PIECE_SUM;
+  bool continues = draft->count && continues_piece(draft, job),
+       votes = job->piece.kind == PIECE_SUM;
   array_place place = {0};
   if (draft->count) {
     const array_place *previous = &draft->places[draft->count - 1];

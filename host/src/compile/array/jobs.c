@@ -96,7 +96,8 @@ static void add_lift(cutter *self) {
 }
 
 static void add_folded(cutter *self, uint32_t index) {
-  const model_dendrite *joint = dendrite_at(self, index ? index : neuron_of(self)->dendrite_count > 1);
+  const model_dendrite *joint =
+      dendrite_at(self, index ? index : neuron_of(self)->dendrite_count > 1);
   array_job *job = add_whole(self, PIECE_FOLD, index);
   job->box.negate ^= is_flipped(self);
   job->join_max = joint->join_max != is_flipped(self);

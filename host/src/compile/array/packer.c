@@ -137,7 +137,8 @@ static void choose_box(packer *self) {
 // A window must go on from those in flight. The first one would starve jobs that have none.
 static bool must_wait(const packer *self) {
   const array_draft *draft = self->draft;
-  const uint16_t *window = draft->count < draft->jobs_left ? draft->jobs[draft->count].box.window : NULL;
+  const uint16_t *window =
+      draft->count < draft->jobs_left ? draft->jobs[draft->count].box.window : NULL;
   if (!window) return false;
   return any_needs(self, true) ? window != self->window : any_needs(self, false);
 }
@@ -189,8 +190,10 @@ static void fill_slots(packer *self, size_t most) {
     flight *job = &self->flights[cell];
     if (++cell == draft->shape->cells) cell = 0;
     if (job->busy && may_end(self, job, slot)) end_job(self, job, slot);
-    if (!job->busy && open && !must_wait(self)) open = draft->count < most && start_job(self, job, slot);
-    draft->sequence[slot] = any_needs(self, true) ? *self->window++ : most_wanted_input(self);
+    if (!job->busy && open && !must_wait(self))
+      open = draft->count < most && start_job(self, job, slot);
+    bool follows = self->window && any_needs(self, true);
+    draft->sequence[slot] = follows ? *self->window++ : most_wanted_input(self);
     for (size_t c = 0; c < draft->shape->cells; c++)
       meet_input(&self->flights[c], draft->sequence[slot], slot);
   }

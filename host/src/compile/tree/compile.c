@@ -76,7 +76,8 @@ static void write_record(uint8_t *record, uint32_t address, uint32_t word) {
 }
 
 static uint32_t operand_field(const compiler *self, int32_t operand, uint8_t from_register) {
-  return operand == NODE_POP ? 1U << TREE_REGISTER_BIT | from_register : input_set_place(&self->inputs, (uint16_t)operand);
+  return operand == NODE_POP ? 1U << TREE_REGISTER_BIT | from_register
+                             : input_set_place(&self->inputs, (uint16_t)operand);
 }
 
 static void write_step(const compiler *self, size_t index, uint8_t *weights) {
