@@ -16,7 +16,7 @@ RANDOM = np.random.default_rng(0)
 NOISE = RANDOM.normal(size=(1200, 4))
 
 
-@pytest.mark.parametrize("estimator", [DendraClassifier, DendraRegressor])
+@pytest.mark.parametrize("estimator", [DendraClassifier, DendraRegressor, DendraDetector])
 def test_every_check_of_scikit_learn_passes(estimator):
     results = check_estimator(estimator(**QUICK | {"epochs": 100}), on_fail=None)
     assert not [(r["check_name"], r["exception"]) for r in results if r["status"] != "passed"]
@@ -45,7 +45,7 @@ def test_the_detector_finds_rows_that_break_a_pattern_and_its_file_agrees(tmp_pa
     detector = DendraDetector(n_jobs=1).fit(normal[:800])
     rows = pd.concat([normal[800:], normal[800:].assign(b=-normal["b"])])
     assert roc_auc_score([1] * 400 + [0] * 400, detector.score_samples(rows)) > 0.85
-    assert np.mean(detector.predict(normal[800:]) == -1) < 0.03
+    assert np.mean(detector.predict(normal[800:]) == -1) < 0.05
     detector.save(tmp_path / "model.json")
     is_outlier = predicted(tmp_path / "model.json", rows)["class"].isna()
     assert (is_outlier == (detector.decision_function(rows) < 0)).all()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -18,12 +19,15 @@ _CLASSES = ("normal",)
 _LEARNT = "learnt"  # a class of its own, as only a learnt class grows new boxes
 
 
+@dataclass(repr=False, eq=False, kw_only=True)
 class DendraDetector(OutlierMixin, Learner):  # type: ignore[misc]
     """Learns what normal rows look like, and finds those that are not.
 
     {parameters}
     spare : 1 or more trains a model that `partial_fit` can go on teaching
     """
+
+    reject: float | str | None = 0.03  # so that some training rows are outliers, as is the custom
 
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Trains on normal rows; y is ignored."""
