@@ -284,8 +284,14 @@ def test_a_file_without_labels_is_named_after_its_class(dendra, train_files, tmp
     assert sum(json.loads(report)["confusion"]["dry"].values()) == 30
 
 
-def test_a_first_file_of_a_sensor_at_rest_has_no_label(train_files):
-    files = {"rest.csv": "x,z\n0.1,9.81\n0.2,9.82\n", "shake.csv": "x,z\n3.1,4.5\n2.2,14.5\n"}
+@pytest.mark.parametrize(
+    ("header", "rest"), [("x,z", [9.81, 9.82]), ("x,z", [9, 10, 11, 12]), ("gyroY,gyroZ", [0, 1])]
+)
+def test_a_first_file_of_a_sensor_at_rest_has_no_label(train_files, header, rest):
+    files = {
+        "rest.csv": text_of([[1, value] for value in rest * 3], header),
+        "shake.csv": text_of([[31, 45], [22, 145]], header),
+    }
     assert [neuron["name"] for neuron in json.loads(train_files(files))["neurons"]] == [
         "rest",
         "shake",

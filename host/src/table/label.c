@@ -7,7 +7,8 @@
 enum { FEW_WHOLE_LABELS = 8, FEW_DECIMAL_LABELS = 3 };
 
 // Classes that are numbers are few, or else whole and close together. Readings are neither. The
-// first of several files may be of a sensor at rest, so there few values prove nothing.
+// first of several files may be of a sensor at rest, so there few values prove nothing: they must
+// be two or three small numbers, or start where classes are counted from.
 static bool holds_readings(const layout *l, size_t column, bool among_files) {
   double values[SAMPLE_ROWS];
   size_t count = 0, distinct = 0;
@@ -20,13 +21,21 @@ static bool holds_readings(const layout *l, size_t column, bool among_files) {
     count += kind == CELL_NUMBER;
   }
   sort_numbers(values, count);
-  if (among_files && count && (has_fractions || values[0] < -1 || values[0] > UINT8_MAX))
-    return true;
   for (size_t i = 0; i < count; i++) distinct += !i || values[i] != values[i - 1];
+  double latest_start = distinct > FEW_DECIMAL_LABELS ? 1 : UINT8_MAX;
+  if (among_files && count && (has_fractions || values[0] < -1 || values[0] > latest_start))
+    return true;
   if (distinct <= (has_fractions ? FEW_DECIMAL_LABELS : FEW_WHOLE_LABELS)) return false;
   if (has_fractions) return distinct > FEW_WHOLE_LABELS || 2 * distinct > count;
   return 2 * distinct > count || values[0] < -1 ||
          values[count - 1] - values[0] > 2 * (double)distinct;
+}
+
+// accZ after accY.
+static bool is_third_axis(const layout *l, size_t column) {
+  const char *name = l->names[column], *before = l->names[column - (column > 0)];
+  while (*name && *name == *before) name++, before++;
+  return (*name == 'z' || *name == 'Z') && *before == *name - 1 && !strcmp(name + 1, before + 1);
 }
 
 // pixel783 after pixel782.
@@ -80,6 +89,7 @@ size_t label_guess(const sheet *s, const uint8_t *asked) {
     return is_feature ? named : last;
   }
   if (s->file_count == 1) return last;
+  is_feature |= is_third_axis(l, last);
   if (is_feature)
     sheet_note(s, "no label column, so each file is named after its class; --label names one");
   else
