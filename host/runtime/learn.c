@@ -5,12 +5,14 @@ enum {
   SLOWEST_RATE_BITS = 8, // so a class follows its last few hundred examples
   FIRST_SPREAD = 8,      // codes, until the examples show their own
   PRIOR_EXAMPLES = 2,    // that this guess counts for
-  SPREAD_HALVES = 3,     // from a box's middle to its faces, before it is widened
-  SCORE_HALVES = 3,      // of the typical score, that a class beside trained ones aims at
-  ALONE_DEPTH = 32,      // the margin that its examples get when there are none
-  ALARM_SPREADS = 2,     // how far the threshold then lies below their total,
-  ALARM_SLACK = 96,      // and this much more, as successive examples vary less than later rows
-  NUDGE = 1,             // codes by which a face moves
+  // A face lies some spreads from the mean, and some codes more: successive examples vary less than
+  // later rows do. The figures were chosen on a part of the training recordings.
+  BESIDE_QUARTERS = 5, // of a spread, beside trained classes
+  BESIDE_SLACK = 22,
+  ALONE_QUARTERS = 8, // when there are none
+  ALONE_SLACK = 64,
+  ALONE_MARGIN = 35, // that a row then needs, on average, to be accepted
+  NUDGE = 1,         // codes by which a face moves
   NEAR_MISS = 8
 };
 
@@ -39,39 +41,24 @@ static int32_t toward(int32_t mean, int32_t value, int32_t count) {
   return mean + ((value - mean + (1 << bits >> 1)) >> bits);
 }
 
-static int32_t half_width(const learn_seat *seat, size_t p) {
-  return seat->spread[p] * SPREAD_HALVES >> 1;
-}
-
-static int32_t seat_depth(const learn_state *self, const learn_class *each, const learn_seat *seat,
-                          const uint8_t *codes) {
-  const model_pair *pairs = first_pair_of(self, each);
-  size_t width = self->dendrites[each->first_dendrite].pair_count, p = 0;
-  int32_t sum = 0;
-  for (size_t k = 0; k < SEAT_DENDRITES; k++) {
-    int32_t margin = INT32_MAX;
-    for (size_t end = p + width; p < end; p++)
-      margin =
-          runtime_min(margin, half_width(seat, p) -
-                                  distance(codes[pairs[p].input] << FRACTION_BITS, seat->mean[p]));
-    sum += margin;
-  }
-  return sum;
-}
-
 static size_t seat_pair_count(const learn_state *self, const learn_class *each) {
   return self->dendrites[each->first_dendrite].pair_count << SEAT_DENDRITE_BITS;
 }
 
-// Each example is measured before it moves the means, as a new row would be.
+static int32_t best_trained_score(const learn_state *self, const uint8_t *codes) {
+  int32_t best = 0;
+  for (const learn_class *each = self->classes; each < self->classes + self->trained_count; each++)
+    if (each->role == ROLE_TRAINED) best = runtime_max(best, learn_score(self, each, codes));
+  return runtime_min(best, SEAT_RIVAL_MAX >> FRACTION_BITS);
+}
+
+// An example is measured against the means before it moves them, as a new row would be.
 static void seat_observe(const learn_state *self, const learn_class *each, learn_seat *seat,
                          const uint8_t *codes) {
   const model_pair *pairs = first_pair_of(self, each);
   if (seat->seen < 2 << SLOWEST_RATE_BITS) seat->seen++;
-  int32_t seen = seat->seen, depth = seat_depth(self, each, seat, codes);
-  if (seen > 2)
-    seat->depth_spread = toward(seat->depth_spread, distance(depth, seat->depth), seen - 2);
-  if (seen > 1) seat->depth = toward(seat->depth, depth, seen - 1);
+  int32_t seen = seat->seen;
+  seat->rival = toward(seat->rival, best_trained_score(self, codes) << FRACTION_BITS, seen);
   for (size_t p = 0; p < seat_pair_count(self, each); p++) {
     int32_t code = codes[pairs[p].input] << FRACTION_BITS;
     seat->spread[p] = (uint16_t)(seen == 1 ? FIRST_SPREAD << FRACTION_BITS
@@ -87,35 +74,32 @@ static bool has_trained_class(const learn_state *self) {
   return false;
 }
 
-// The boxes are widened until the class's own examples have this total on average.
-static int32_t wanted_total(const learn_state *self) {
-  return has_trained_class(self) ? self->threshold + (self->typical_score * SCORE_HALVES >> 1)
-                                 : ALONE_DEPTH << SEAT_DENDRITE_BITS;
+// The more the trained classes claim the examples, the wider the boxes must be to outvote them.
+static int32_t slack_beside(const learn_state *self, const learn_seat *seat) {
+  int32_t total = (self->threshold + (self->typical_score >> 1)) * (1 << FRACTION_BITS);
+  return ((total + (seat->rival >> 1)) >> SEAT_DENDRITE_BITS) + (BESIDE_SLACK << FRACTION_BITS);
 }
 
 static void seat_place(learn_state *self, size_t class_index) {
   learn_class *each = &self->classes[class_index];
   const learn_seat *seat = &self->seats[class_index - self->trained_count];
   model_pair *pairs = first_pair_of(self, each);
-  int32_t widening = ((wanted_total(self) << FRACTION_BITS) - seat->depth) >> SEAT_DENDRITE_BITS;
+  bool beside = has_trained_class(self);
+  int32_t quarters = beside ? BESIDE_QUARTERS : ALONE_QUARTERS;
+  int32_t slack = beside ? slack_beside(self, seat) : ALONE_SLACK << FRACTION_BITS;
   for (size_t p = 0; p < seat_pair_count(self, each); p++) {
-    int32_t reach = half_width(seat, p) + widening;
+    int32_t reach = (seat->spread[p] * quarters >> 2) + slack;
     pairs[p].lo = as_lo(whole_part(seat->mean[p] - reach));
     pairs[p].hi = as_hi(whole_part(seat->mean[p] + reach));
   }
   each->changed = true;
 }
 
-// With no trained class left to match, the threshold follows how much the examples vary.
+// Empty classes get this threshold too, or they would be nearest to a row that scores low.
 static void set_thresholds(learn_state *self) {
   if (has_trained_class(self)) return;
-  int32_t spread = 0;
-  for (size_t c = self->trained_count; c < self->class_count; c++)
-    if (self->classes[c].role == ROLE_LEARNT)
-      spread = runtime_max(spread, self->seats[c - self->trained_count].depth_spread);
-  int32_t threshold = wanted_total(self) - whole_part(spread * ALARM_SPREADS) - ALARM_SLACK;
   for (size_t c = 0; c < self->class_count; c++)
-    self->classes[c].threshold = runtime_max(threshold, 1);
+    self->classes[c].threshold = ALONE_MARGIN << SEAT_DENDRITE_BITS;
 }
 
 // Moves the face that sets each margin vote: outward by a positive step. A box that the row only
@@ -168,7 +152,7 @@ RUNTIME_API int learn_enrol(learn_state *self, const char *name) {
     if (self->classes[c].role != ROLE_SPARE) continue;
     learn_seat *seat = &self->seats[c - self->trained_count];
     self->classes[c].role = ROLE_LEARNT;
-    seat->seen = seat->depth = seat->depth_spread = 0;
+    seat->seen = seat->rival = 0;
     for (size_t i = 0; i < SEAT_NAME_BYTES; i++)
       seat->name[i] = (char)(*name && i + 1 < SEAT_NAME_BYTES ? *name++ : 0);
     return (int)c;

@@ -13,6 +13,7 @@ enum {
   SEAT_PAIRS = 8 * SEAT_DENDRITES, // at most
   SEAT_NAME_BYTES = 24
 };
+#define SEAT_RIVAL_MAX ((int32_t)1 << 24)
 
 typedef enum { ROLE_TRAINED, ROLE_FORGOTTEN, ROLE_LEARNT, ROLE_SPARE } class_role;
 
@@ -23,10 +24,10 @@ typedef struct {
   bool changed; // set by learning, for whoever keeps a copy of the bounds
 } learn_class;
 
-// What a seat knows of its examples. Codes and totals have 8 fraction bits.
+// What a seat knows of its examples. Codes and scores have 8 fraction bits.
 typedef struct {
   int32_t seen;
-  int32_t depth, depth_spread; // the sum of an example's margins, before the boxes are widened
+  int32_t rival; // the mean of the best score that a trained class gave them
   uint16_t mean[SEAT_PAIRS], spread[SEAT_PAIRS];
   char name[SEAT_NAME_BYTES];
 } learn_seat;

@@ -31,7 +31,7 @@ static size_t write_reasons(const explanation *self, influence *found, double un
     if (!count) least = most / LEAST_PART;
     char amount[32];
     double worth = merit(&found->columns[best]) * unit;
-    text_format(amount, sizeof amount, fabs(worth) < 100 ? " (%+.2g)" : " (%+.0f)", worth);
+    text_format(amount, sizeof amount, fabs(worth) < 10 ? " (%+.2g)" : " (%+.0f)", worth);
     fputs(count ? ", " : ": ", self->text);
     write_input(self, best);
     fputs(amount, self->text);

@@ -105,12 +105,17 @@ static dendra_span ordinary_span(const export_job *job, size_t column) {
 
 // Where no guard ends the column, later values may lie well outside those of training.
 static dendra_span needed_span(const export_job *job, size_t column, dendra_span ordinary) {
+  enum { MOST_GRADED_WIDTHS = 12 };
   const model_feature *feature = &job->model->features[column];
   dendra_span span = with_cuts(job, column, ordinary);
   double width = ordinary.high - ordinary.low;
   if (feature->lowest <= feature->first_code) span = widened(span, ordinary.low - width);
   if (feature->highest >= feature->first_code + feature->cut_count)
     span = widened(span, ordinary.high + width);
+  // The grades of a guard that can widen reach so far that they would take all the integers.
+  if (job->model->learning.widest && width > 0)
+    span = (dendra_span){fmax(span.low, ordinary.low - MOST_GRADED_WIDTHS * width),
+                         fmin(span.high, ordinary.high + MOST_GRADED_WIDTHS * width)};
   // Doubles cannot tell integers apart in a span much narrower than this.
   double least_width = fmax(fabs(span.low), fabs(span.high)) * 1e-6;
   return span.high > span.low ? span : widened(span, span.high + (least_width ? least_width : 1));

@@ -86,8 +86,7 @@ static void write_boxes(export_job *job, const learn_state *state) {
 
 static void write_seat(export_job *job, const learn_seat *seat) {
   size_t count = seat->seen ? SEAT_PAIRS : 1;
-  emit(job, "  {%" PRId32 ", %" PRId32 ", %" PRId32 ", {", seat->seen, seat->depth,
-       seat->depth_spread);
+  emit(job, "  {%" PRId32 ", %" PRId32 ", {", seat->seen, seat->rival);
   for (size_t p = 0; p < count; p++) emit(job, "%u,", seat->mean[p]);
   emit(job, "}, {");
   for (size_t p = 0; p < count; p++) emit(job, "%u,", seat->spread[p]);

@@ -2,7 +2,7 @@
 
 #include "format/json/build.h"
 
-enum { DEPTH_MAX = 1 << 24, SCORE_MAX = 1 << 20 }; // far above any real one, and safe to add up
+enum { SCORE_MAX = 1 << 20 }; // far above any real one, and safe to add up
 
 static size_t parse_list(field list, size_t least, size_t most, long highest, uint16_t *out) {
   size_t count = field_length(list, most);
@@ -13,10 +13,9 @@ static size_t parse_list(field list, size_t least, size_t most, long highest, ui
 }
 
 static void parse_seat(field seat, size_t pairs, learn_seat *out) {
-  field_keys(&seat, KEYS("seen", "depth", "depth_spread", "mean", "spread"), NULL);
+  field_keys(&seat, KEYS("seen", "rival", "mean", "spread"), NULL);
   out->seen = (int32_t)field_integer(field_member(&seat, "seen"), 1, UINT16_MAX, 1);
-  out->depth = (int32_t)field_integer(field_member(&seat, "depth"), -DEPTH_MAX, DEPTH_MAX, 0);
-  out->depth_spread = (int32_t)field_integer(field_member(&seat, "depth_spread"), 0, DEPTH_MAX, 0);
+  out->rival = (int32_t)field_integer(field_member(&seat, "rival"), 0, SEAT_RIVAL_MAX, 0);
   parse_list(field_member(&seat, "mean"), pairs, pairs, UINT16_MAX, out->mean);
   parse_list(field_member(&seat, "spread"), pairs, pairs, UINT16_MAX, out->spread);
 }
@@ -61,10 +60,9 @@ json_t *learning_json(const dendra_model *model) {
     widest = list_with(widest, json_pack("[ii]", learning->widest[f][0], learning->widest[f][1]));
   for (const learn_seat *seat = learning->seats;
        seat && seat < learning->seats + learning->seat_count; seat++)
-    seats = list_with(seats, json_pack("{si si si so so}", "seen", seat->seen, "depth", seat->depth,
-                                       "depth_spread", seat->depth_spread, "mean",
-                                       list_json(seat->mean, learning->read_count), "spread",
-                                       list_json(seat->spread, learning->read_count)));
+    seats = list_with(seats, json_pack("{si si so so}", "seen", seat->seen, "rival", seat->rival,
+                                       "mean", list_json(seat->mean, learning->read_count),
+                                       "spread", list_json(seat->spread, learning->read_count)));
   return json_pack("{si si so so so}", "typical_score", learning->typical_score, "spare",
                    (int)learning->spare, "reads", list_json(learning->reads, learning->read_count),
                    "widest", widest, "seats", seats);
