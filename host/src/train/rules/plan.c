@@ -51,11 +51,15 @@ dendra_status rules_check(const dendra_table *table, const dendra_train_options 
   return DENDRA_OK;
 }
 
-// The threshold, which is placed last, and synthesis may each add a few gates.
+// The threshold, which is placed last, adds a few gates. Synthesis adds a few more to a small
+// model, and a larger share to a large one, as it undoes some of the sharing between boxes.
 static size_t spendable_luts(size_t budget) {
-  enum { SPARED_PARTS = 50, FEW_LUTS = 7, SMALL_SPARED_PARTS = 20 };
-  size_t few = MIN(FEW_LUTS, budget / SMALL_SPARED_PARTS);
-  return budget - MAX(howmany(budget, SPARED_PARTS), few);
+  enum { FEW_LUTS = 7, FEW_PARTS = 20, SMALL = 2000, LARGE = 4000 };
+  enum { SMALL_PERCENT = 2, LARGE_PERCENT = 8 }; // of the budget, which is spared
+  size_t beyond_small = MIN(MAX(budget, SMALL), LARGE) - SMALL;
+  size_t percent = SMALL_PERCENT + (LARGE_PERCENT - SMALL_PERCENT) * beyond_small / (LARGE - SMALL);
+  size_t few = MIN(FEW_LUTS, budget / FEW_PARTS);
+  return budget - MAX(howmany(budget * percent, 100), few);
 }
 
 static size_t automatic_luts(size_t rows, size_t classes) {
