@@ -16,7 +16,7 @@ enum {
   BLOCK_PAIRS = 8,
   BLOCK_FACES = 2 * BLOCK_PAIRS,
   RUN_DENDRITES = 128, // in one call, so that their votes fit 16 bits
-  FACE_MAX = 216
+  FACE_MAX = 216       // how far a face may move in from the end of the codes
 };
 
 // One byte for each row of a batch. A tile has a line for each feature.

@@ -47,8 +47,8 @@ static double count_groups(const held_rows *held) {
 double threshold_safe_rate(const held_rows *held, double rate) {
   if (!held->count) return rate;
   const uint32_t *groups = held->table->goals.groups;
-  double doubt = DOUBTFUL_RANK / (rate * (double)held->count);
-  if (!groups) return rate / (1 + doubt * doubt);
+  double rank = rate * (double)held->count, doubt = DOUBTFUL_RANK / rank;
+  if (!groups) return rate * MIN(rank, 1) / (1 + doubt * doubt);
   return rate / (1 + GROUP_CAUTION / sqrt(rate * count_groups(held)));
 }
 
