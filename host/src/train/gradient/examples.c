@@ -64,7 +64,7 @@ static void split_class(uint32_t *rows, size_t count, size_t parts, size_t held_
   size_t first_kept = kept->count, first_held = held->count, part = 0;
   for (size_t i = 0, start = 0; i < count; i++) {
     if (i - start >= run && !belong_together(table, rows[i - 1], rows[i], grouped)) {
-      part = (part + 1) % parts;
+      part = part + 1 < parts ? part + 1 : 0;
       start = i;
     }
     examples *to = part == held_part ? held : kept;
