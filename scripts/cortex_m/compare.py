@@ -15,7 +15,7 @@ import emlearn
 from sklearn.ensemble import RandomForestClassifier
 
 DENDRA = Path(__file__).resolve().parents[2] / "build/dendra"
-TRAININGS = ["--method rules --luts 150", "--method rules --luts 300", "--pairs 1024"]
+TRAININGS = ["--luts 150", "--luts 300", "--pairs 1024"]
 FOREST_SIZES = [10, 100]
 
 Table = tuple[list[list[int]], list[str]]

@@ -14,7 +14,7 @@ import pytest
 from test_export_rows import integer, table_text, value
 
 QUICK = ("--pairs", 256, "--epochs", 5)
-RULES = ("--method", "rules", "--luts", 200)
+RULES = ("--method", "rules", "--luts", 300)
 
 
 def export(dendra, model, folder, target):
