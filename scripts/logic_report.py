@@ -19,9 +19,8 @@ def main() -> None:
     [clock] = report["fmax"].values()
     for key, meaning in ("constraint", "as built"), ("achieved", "at most, by post-route timing"):
         mhz = clock[key]
-        print(
-            f"{mhz:.1f} MHz {meaning}: an answer takes {stages} clocks, {1000 * stages / mhz:.1f} ns"
-        )
+        latency = f"{stages} clocks, {1000 * stages / mhz:.1f} ns"
+        print(f"{mhz:.1f} MHz {meaning}: an answer takes {latency}")
 
 
 if __name__ == "__main__":

@@ -93,7 +93,8 @@ def test_the_test_rows_are_ordinary_and_reach_every_class(dendra, mixed, tmp_pat
     row = entries(dendra, model, tmp_path)
     lines = (tmp_path / "rows.hex").read_text().splitlines()
     sent = [[(int(word, 16) ^ 0x8000) - 0x8000 for word in line.split()] for line in lines]
-    for entry, tested, seen in zip(row, zip(*sent[:-4]), zip(*rows)):
+    for place, entry in enumerate(row):
+        tested, seen = [each[place] for each in sent[:-4]], [each[place] for each in rows]
         assert integer(entry, min(seen)) <= min(tested) <= max(tested) <= integer(entry, max(seen))
     answers = predict(dendra, model, COLUMNS, [list(map(value, row, each)) for each in sent])
     assert {answer[0] for answer in answers[:-4]} == set("abc")

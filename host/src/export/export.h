@@ -85,7 +85,7 @@ static inline code_run export_codes_inside(const model_dendrite *dendrite, model
 
 // Visits the features that cut a column.
 #define FOR_FEATURES_OF(job, column, f)                                                            \
-  for (size_t f = (column), more = 1; more; f = (job)->next_of_column[f], more = f)
+  for (size_t f = (column), more = 1; more; (f) = (job)->next_of_column[f], more = (f))
 
 void export_release(export_job *job);
 
