@@ -15,12 +15,11 @@ static char *renamed(const export_job *job, const char *text) {
   if (!copy) return NULL;
   char *end = copy;
   while (*text) {
-    const char *name = !strncmp(text, USUAL_NAME, USUAL_LENGTH)         ? job->options.name
-                       : !strncmp(text, USUAL_MACRO_NAME, USUAL_LENGTH) ? job->macro_name
-                                                                        : NULL;
-    if (name) end = stpcpy(end, name);
+    bool lower = !strncmp(text, USUAL_NAME, USUAL_LENGTH);
+    bool upper = !strncmp(text, USUAL_MACRO_NAME, USUAL_LENGTH);
+    if (lower || upper) end = stpcpy(end, lower ? job->options.name : job->macro_name);
     else *end++ = *text;
-    text += name ? USUAL_LENGTH : 1;
+    text += lower || upper ? USUAL_LENGTH : 1;
   }
   *end = '\0';
   return copy;

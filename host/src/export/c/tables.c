@@ -61,7 +61,7 @@ void c_write_staircases(export_job *job, shipped_set *shipped) {
   emit(job, "\n#define STAIRS_INDEX %s\n#define STAIRS_VALUE %s\n", narrowest(room),
        export_c_value_type(job));
   shipped_write_c(job, shipped, "stairs.h");
-  uint8_t *pool = malloc(room);
+  uint8_t *pool = calloc(room, 1);
   job->out_of_memory |= !pool;
   size_t size = pool ? write_features(job, pool) : 0;
   emit(job, "\nstatic const uint8_t codes[] = {");
