@@ -51,15 +51,12 @@ dendra_status rules_check(const dendra_table *table, const dendra_train_options 
   return DENDRA_OK;
 }
 
-// The threshold, which is placed last, adds a few gates. Synthesis adds a few more to a small
-// model, and a larger share to a large one, as it undoes some of the sharing between boxes.
+// The threshold, which is placed last, adds a few gates. Synthesis adds more, and a larger share to
+// a large model, as it undoes some of the sharing between boxes.
 static size_t spendable_luts(size_t budget) {
-  enum { FEW_LUTS = 7, FEW_PARTS = 20, SMALL = 2000, LARGE = 4000 };
-  enum { SMALL_PERCENT = 2, LARGE_PERCENT = 8 }; // of the budget, which is spared
-  size_t beyond_small = MIN(MAX(budget, SMALL), LARGE) - SMALL;
-  size_t percent = SMALL_PERCENT + (LARGE_PERCENT - SMALL_PERCENT) * beyond_small / (LARGE - SMALL);
-  size_t few = MIN(FEW_LUTS, budget / FEW_PARTS);
-  return budget - MAX(howmany(budget * percent, 100), few);
+  enum { LEAST_PERCENT = 5, MOST_PERCENT = 8, LUTS_A_PERCENT = 400 };
+  size_t spared = MIN(LEAST_PERCENT + budget / LUTS_A_PERCENT, MOST_PERCENT);
+  return budget - howmany(budget * spared, 100);
 }
 
 static size_t automatic_luts(size_t rows, size_t classes) {
