@@ -3,6 +3,7 @@
 // and then each answer and the ticks that it took.
 #include "dendra_model.h"
 
+// NOLINTBEGIN(performance-no-int-to-ptr): the timer and the host take addresses as numbers
 enum { SYS_OPEN = 0x01, SYS_WRITE = 0x05, SYS_READ = 0x06, SYS_EXIT = 0x18 }; // semihosting calls
 enum { READ_BINARY = 1, WRITE_BINARY = 5, EXIT_DONE = 0x20026, EXIT_FAULT = 0x20023 };
 enum { TIMER_MASK = 0xFFFFFF, TIMER_ON = 5, CALIBRATION_TURNS = 50000 };
@@ -67,4 +68,6 @@ static void reset(void) {
 static void fault(void) { call_host(SYS_EXIT, (const void *)EXIT_FAULT); }
 
 // The linker's script puts the top of the stack before these.
-__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault, fault};
+__attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {reset, fault,
+                                                                                   fault};
+// NOLINTEND(performance-no-int-to-ptr)

@@ -28,3 +28,13 @@ bench-microcontroller: ## compare exported C with emlearn on a Cortex-M4: TRAIN=
 	@VENV=$(VENV) scripts/setup build test embedded emlearn
 	@$(MAKE) $(BUILD)/dendra
 	@$(PYTHON) scripts/cortex_m/compare.py $(TRAIN) $(TEST)
+
+# The linter reads these programs with a small model's header.
+FIRMWARE_TIDIES := tidy/tests/firmware/on_host.c tidy/scripts/cortex_m/firmware.c
+$(FIRMWARE_TIDIES): private C_FLAGS += -isystem $(BUILD)/tidy-model
+$(FIRMWARE_TIDIES): $(BUILD)/tidy-model/dendra_model.h
+tidy/scripts/cortex_m/firmware.c: private TIDY_FLAGS = --target=thumbv6m-none-eabi -ffreestanding \
+  -fno-PIC -Wno-unused-command-line-argument
+
+$(BUILD)/tidy-model/dendra_model.h: $(BUILD)/dendra
+	@$< export tests/data/cases/xor.json --as c -o $(@D)

@@ -110,22 +110,20 @@ dendra_status export_make_test_rows(export_job *job, dendra_error *err) {
   job->test_count = MAX(LEAST_ROWS, model->class_count + FAR_OUT_ROWS);
   job->test_rows = calloc(job->test_count * job->row_size, sizeof *job->test_rows);
   job->test_answers = calloc(job->test_count, sizeof *job->test_answers);
-  row_search search = {.job = job,
-                       .values = calloc(model->column_count, sizeof *search.values),
-                       .trial = calloc(model->column_count, sizeof *search.trial),
-                       .codes = malloc(model_input_count(model)),
-                       .scores = calloc(model->class_count, sizeof *search.scores)};
-  bool allocated = job->test_rows && job->test_answers && search.values && search.trial &&
-                   search.codes && search.scores;
+  int64_t *values = calloc(2 * model->column_count, sizeof *values);
+  uint8_t *codes = malloc(model_input_count(model));
+  int32_t *scores = calloc(model->class_count, sizeof *scores);
+  bool allocated = job->test_rows && job->test_answers && values && codes && scores;
+  row_search search = {.job = job, .values = values, .codes = codes, .scores = scores};
+  if (allocated) search.trial = values + model->column_count;
   size_t work =
       job->test_count * (model->pair_count + 8 * (model->node_count + model->feature_count));
   for (size_t row = 0; allocated && row < job->test_count; row++) {
     find_row(&search, row % model->class_count, MIN(MOST_CHANGES, MOST_WORK / work));
     record_row(&search, row);
   }
-  free(search.values);
-  free(search.trial);
-  free(search.codes);
-  free(search.scores);
+  free(values);
+  free(codes);
+  free(scores);
   return allocated ? DENDRA_OK : fail_memory(err);
 }
