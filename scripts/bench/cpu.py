@@ -29,15 +29,13 @@ def measure_model(name: str, model: Path, rows: Path) -> list[str]:
 
 
 def run() -> None:
-    kinds: dict[str, tuple[Path, Path, list[object]]] = {
-        "Letter, `--pairs 8192`": (LETTER_TRAIN, LETTER_TEST, ["--pairs", 8192]),
-        "Letter, `--luts 4200`": (LETTER_TRAIN, LETTER_TEST, ["--luts", 4200]),
-    }
-    for method in "lattice", "tree-polished":
-        kinds[f"Letter, `--method {method}`"] = LETTER_TRAIN, LETTER_TEST, ["--method", method]
-    for width in 8, 400:
-        table = generated(width)
-        kinds[f"{width} features, `--pairs 8192`"] = table, table, ["--pairs", 8192]
-    rows = (measure_model(name, trained(a, *how), b) for name, (a, b, how) in kinds.items())
+    wide = generated(400)
+    letter = ("--pairs", "8192"), ("--luts", "4200"), ("--method", "tree")
+    kinds = [("Letter", LETTER_TRAIN, LETTER_TEST, options) for options in letter]
+    kinds.append(("400 generated features", wide, wide, letter[0]))
+    rows = (
+        measure_model(f"{name}, `{' '.join(options)}`", trained(train, *options), test)
+        for name, train, test, options in kinds
+    )
     columns = ["Model", "From floats", "From codes", "AVX2", "Baseline", "One row"]
     print_table("From C, in million rows a second", columns, rows)

@@ -89,9 +89,9 @@ def read_table(path: Path) -> tuple[Array, Array]:
 
 @cache
 def generated(features: int) -> Path:
-    """10,000 rows of continuous values in six classes."""
+    """2,000 rows of continuous values in six classes."""
     values, labels = make_classification(
-        10_000, features, n_informative=min(features - 2, 24), n_classes=6, random_state=0
+        2000, features, n_informative=min(features - 2, 24), n_classes=6, random_state=0
     )
     frame = pd.DataFrame(values).add_prefix("x").assign(label=labels)
     path = WORK / f"generated{features}.csv"
