@@ -3,7 +3,7 @@
 
 #include "support/exported.h"
 
-enum { ROWS = 150 };
+enum { ROWS = 150, TREE_FEATURES = 3 };
 
 static void expect_logic(dendra_model *model, dendra_export_options options, uint64_t seed) {
   random_source random = {seed};
@@ -66,7 +66,7 @@ Test(export_logic, many_small_votes_add_up) {
 
 // Some leaves are left out, so that a row may lie in none.
 static void add_leaves(random_source *random, dendra_model *model, model_pair *box, size_t depth) {
-  model_pair *side = &box[random_below(random, model->feature_count)], whole = *side;
+  model_pair *side = &box[random_below(random, TREE_FEATURES)], whole = *side;
   if (depth && whole.lo < whole.hi) {
     side->hi = (int16_t)(whole.lo + (int)random_below(random, (size_t)(whole.hi - whole.lo)));
     add_leaves(random, model, box, depth - 1);
@@ -78,13 +78,13 @@ static void add_leaves(random_source *random, dendra_model *model, model_pair *b
   int16_t weight = (int16_t)((int)random_below(random, 2 * WEIGHT_MAX + 1) - WEIGHT_MAX);
   if (weight % 4 == 0) return;
   REQUIRE_OK(model_add_dendrite(model, (model_dendrite){.weight = weight}, &err));
-  for (size_t f = 0; f < model->feature_count; f++) REQUIRE_OK(model_add_pair(model, box[f], &err));
+  for (size_t f = 0; f < TREE_FEATURES; f++) REQUIRE_OK(model_add_pair(model, box[f], &err));
 }
 
 Test(export_logic, the_leaves_of_decision_trees_add_up) {
   for (uint64_t seed = 0; seed < 3; seed++) {
     random_source random = {seed};
-    dendra_model *model = random_features(&random, 3);
+    dendra_model *model = random_features(&random, TREE_FEATURES);
     for (size_t c = 0; c < 3; c++) {
       model_neuron soma = {.soma = SOMA_VOTE, .inhibitory = c == seed};
       REQUIRE_OK(model_add_neuron(model, (char[]){(char)('a' + c), 0}, soma, &err));
