@@ -129,3 +129,9 @@ def test_long_tails_stay_within_the_budget(learn):
     predict = learn(header, [[*row, int(row[0] > 1)] for row in rows(400)], "--method", "tree")
     assert classes(predict(rows(4000))).count("") <= 40
     assert classes(predict([[1] * 39 + [1e4]])) == [""]
+
+
+def test_a_wild_target_is_refused(dendra, tmp_path):
+    rows = "".join(f"{x % 37},{-9999 if x == 50 else x % 37 * 0.5 + x % 3}\n" for x in range(200))
+    job = "train", "-", "--target", "level", "-o", tmp_path / "model.json"
+    assert '"level" holds -9999' in dendra(*job, input="x,level\n" + rows, status=1).stderr

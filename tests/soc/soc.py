@@ -47,7 +47,7 @@ class Soc:
             cpu_variant="lite",
             integrated_rom_size=ROM_BYTES,
             integrated_rom_init=[0] * (ROM_BYTES // 4),
-            integrated_sram_size=0x8000,
+            integrated_sram_size=0x4000,
             uart_baudrate=CLOCK_HZ // CLOCKS_A_BIT,
             with_timer=False,
         )

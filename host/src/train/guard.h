@@ -13,6 +13,9 @@
 dendra_status guard_fit(const dendra_table *table, double *rate, bool recalls,
                         const dendra_monitor *monitor, dendra_model *model, dendra_error *err);
 
+// Refuses a table in which a number to learn is wild, as a logger's -9999 is.
+dendra_status guard_check_targets(const dendra_table *table, dendra_error *err);
+
 // Tells the user of training values that lie outside the model's limits.
 void guard_note_strays(const dendra_table *table, const dendra_model *model,
                        const dendra_monitor *monitor);

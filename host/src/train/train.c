@@ -80,7 +80,7 @@ static dendra_status check_task(const dendra_table *table, const method *chosen,
   if ((table->weights || options->balance) && !chosen->weighs)
     return fail(err, DENDRA_EINVAL, "the method %s counts every row alike; use vote for weights",
                 chosen->name);
-  return DENDRA_OK;
+  return guard_check_targets(table, err);
 }
 
 static bool copy_column(const table_column *column, model_feature *feature) {
