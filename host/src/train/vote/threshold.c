@@ -15,6 +15,7 @@ enum {
   MOST_OWN_ROWS = 2000
 };
 
+static const double CAUTION = 0.8;       // sampling errors, as the rate is a limit
 static const double DOUBTFUL_RANK = 1.4; // where so few rows fall below it, half the rate is spent
 
 static int by_value(const void *a, const void *b) {
@@ -48,7 +49,7 @@ double threshold_safe_rate(const held_rows *held, double rate) {
   if (!held->count) return rate;
   const uint32_t *groups = held->table->goals.groups;
   double rank = rate * (double)held->count, doubt = DOUBTFUL_RANK / rank;
-  if (!groups) return rate * MIN(rank, 1) / (1 + doubt * doubt);
+  if (!groups) return rate * MIN(rank, 1) / (1 + doubt * doubt + CAUTION / sqrt(rank));
   return rate / (1 + GROUP_CAUTION / sqrt(rate * count_groups(held)));
 }
 
