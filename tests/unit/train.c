@@ -156,7 +156,7 @@ Test(train, the_reject_rate_holds_for_new_rows) {
     dendra_train_options options = quick(somas[soma], 384, 30);
     options.reject = 0.2;
     double rejected = judge(train(&known, options), &fresh).rejected;
-    cr_assert(rejected > 0.13 && rejected < 0.22, "%s: %g", somas[soma], rejected);
+    cr_assert(rejected > 0.1 && rejected < 0.2, "%s: %g", somas[soma], rejected);
   }
   release(&known);
   release(&fresh);
