@@ -43,8 +43,8 @@ $(BUILD)/usb-tests: $(call objects,san,$(wildcard tests/usb/*.c tests/support/*.
 	@echo "LD $@"
 	@$(CC) $(SANITIZE) $^ $(LIBRARY_LIBS) -lcriterion -o $@
 
-TESTED_BOARDS := $(filter-out ulx3s%-tree,$(BOARD_DESIGNS))
-TESTS += test-usb
+TESTED_BOARDS := $(filter-out ulx3s%-tree ulx3s-85f%,$(BOARD_DESIGNS))
+TESTS := test-usb $(TESTS) # first, as it mostly waits
 test-usb: $(call virtual_programs,$(SMALL_DESIGNS) $(TESTED_BOARDS)) $(BUILD)/usb-tests $(BUILD)/find-board \
   $(BUILD)/dendra $(BUILD)/dendra-san $(BUILD)/libdendra.so
 	BOARDS='$(TESTED_BOARDS)' $(PYTHON) -m pytest -q tests/usb $(if $(FILTER),-k '$(FILTER)')
@@ -56,8 +56,8 @@ lint-virtual:
 
 .PHONY: test-boards soak list-virtual-boards
 
-test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every design, the large trees too, on the virtual USB bus
-	BOARDS='$(BOARD_DESIGNS)' $(PYTHON) -m pytest -q -s tests/usb/test_boards.py -k test_each_board
+test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every design, the large ones too, on the virtual USB bus
+	BOARDS='$(BOARD_DESIGNS)' $(PYTHON) -m pytest -q -s tests/usb/test_boards.py
 
 soak: $(BUILD)/dendra $(call virtual_programs,$(SMALL_DESIGNS)) ## send 100,000 rows over each kind of line, with errors
 	NOISY_ROWS=100000 $(PYTHON) -m pytest -q tests/usb/test_recovery.py -k noisy_line

@@ -50,8 +50,9 @@ def test_an_accepted_row_obeys_its_rule(dendra, data, trained, method):
 
 @pytest.mark.parametrize("method", ["vote", "lattice", "merging", "elimination"])
 def test_a_rejected_row_names_the_feature_furthest_out(dendra, trained, method):
+    options = ("--reject", 0.05) if method == "vote" else ()  # a short table spends little
     table = "sepal_length,sepal_width,petal_length,petal_width\n500,3,1.4,9000\n5,3.4,1.4,4.4\n"
-    far, near = explain(dendra, trained("iris", "--method", method), table)
+    far, near = explain(dendra, trained("iris", "--method", method, *options), table)
     assert far["explanation"] == "petal_width = 9000 is far outside the training data"
     assert near["class"] == "" and re.search("too (high|low) for ", near["explanation"])
 

@@ -15,7 +15,7 @@ enum {
   MOST_OWN_ROWS = 2000
 };
 
-static const double CAUTION = 0.8;       // sampling errors, as the rate is a limit
+static const double CAUTION = 1.6;       // sampling errors, as the rate is a limit
 static const double DOUBTFUL_RANK = 1.4; // where so few rows fall below it, half the rate is spent
 
 static int by_value(const void *a, const void *b) {
