@@ -1,4 +1,4 @@
-"""Fails when an include points up the layers, or a file or folder includes itself through others."""
+"""Fails when an include points up the layers, or when includes run in a circle."""
 
 import re
 import sys

@@ -18,7 +18,8 @@ static void add_row(errors *e, double target, double estimate) {
   e->squared_errors += (estimate - target) * (estimate - target);
 }
 
-static dendra_status add_batch(errors *e, const cli_job *job, const dendra_batch *batch, dendra_error *err) {
+static dendra_status add_batch(errors *e, const cli_job *job, const dendra_batch *batch,
+                               dendra_error *err) {
   if (!GROW(e->answers, e->room, batch->rows.count)) return fail_memory(err);
   TRY(dendra_classify(job->device, &batch->rows, e->answers, NULL, err));
   for (size_t row = 0; row < batch->rows.count; row++) {
@@ -61,12 +62,12 @@ static void print_text(const errors *e) {
 }
 
 static json_t *errors_json(const errors *e) {
-  return json_pack("{sI sI so so sI so}", //
-                   "rows", (json_int_t)e->rows, //
-                   "unlabelled", (json_int_t)e->unlabelled, //
-                   "r2", real_json(r_squared(e)), //
+  return json_pack("{sI sI so so sI so}",                           //
+                   "rows", (json_int_t)e->rows,                     //
+                   "unlabelled", (json_int_t)e->unlabelled,         //
+                   "r2", real_json(r_squared(e)),                   //
                    "mean_absolute_error", real_json(mean_error(e)), //
-                   "rejected", (json_int_t)e->rejected, //
+                   "rejected", (json_int_t)e->rejected,             //
                    "reject_rate", share_json(e->rejected, e->rows));
 }
 

@@ -49,7 +49,8 @@ dendra_status cli_run_job(const char *const *operands, dendra_table_options tabl
                  .threads = table.threads};
   cli_check_distinct(waveform, operands[0]);
   cli_check_distinct(waveform, operands[1]);
-  if (waveform && strncmp(job.device_name, "sim", strlen("sim")) != 0) cli_usage_error("--waveform needs --device sim");
+  if (waveform && strncmp(job.device_name, "sim", strlen("sim")) != 0)
+    cli_usage_error("--waveform needs --device sim");
   if (waveform) TRY(begin_waveform(err));
   dendra_status status = open_job(&job, operands[0], waveform ? draft.path : NULL, &table, err);
   if (status == DENDRA_OK) status = work(&job, err);

@@ -13,7 +13,8 @@ dendra_status ranking_add(ranking *r, double familiarity, bool known, dendra_err
 }
 
 static int by_familiarity(const void *a, const void *b) {
-  double first = ((const ranked_row *)a)->familiarity, second = ((const ranked_row *)b)->familiarity;
+  double first = ((const ranked_row *)a)->familiarity,
+         second = ((const ranked_row *)b)->familiarity;
   return (first > second) - (first < second);
 }
 

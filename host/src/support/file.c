@@ -29,7 +29,8 @@ static int create_draft(file_draft *draft, const struct stat *old) {
   if (old && access(draft->target, W_OK) != 0) return errno;
   const char *slash = strrchr(draft->target, '/');
   int folder_length = slash ? (int)(slash - draft->target) + 1 : 0;
-  snprintf(draft->path, sizeof draft->path, "%.*s.dendra-%08x", folder_length, draft->target, arc4random());
+  snprintf(draft->path, sizeof draft->path, "%.*s.dendra-%08x", folder_length, draft->target,
+           arc4random());
   int descriptor = open(draft->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
   if (descriptor < 0) return errno;
   if (old) fchmod(descriptor, old->st_mode & ACCESSPERMS);
@@ -46,13 +47,15 @@ dendra_status file_draft_begin(const char *path, file_draft *draft, dendra_error
   snprintf(draft->target, sizeof draft->target, "%s", path);
   if (draft->in_place) return DENDRA_OK;
   // A symbolic link must survive.
-  int cause = exists && !realpath(path, draft->target) ? errno : create_draft(draft, exists ? &old : NULL);
+  int cause =
+      exists && !realpath(path, draft->target) ? errno : create_draft(draft, exists ? &old : NULL);
   return cause ? fail_writing(path, cause, err) : DENDRA_OK;
 }
 
 dendra_status file_draft_end(const file_draft *draft, dendra_status status, dendra_error *err) {
   if (draft->in_place) return status;
-  if (status == DENDRA_OK && rename(draft->path, draft->target) != 0) status = fail_writing(draft->target, errno, err);
+  if (status == DENDRA_OK && rename(draft->path, draft->target) != 0)
+    status = fail_writing(draft->target, errno, err);
   if (status != DENDRA_OK) unlink(draft->path);
   return status;
 }

@@ -19,8 +19,8 @@ typedef struct {
   bool wants_labels;       // or targets, if the model has none
   bool has_classes;
   dendra_span target_span; // a rough one, for a model of a number
-  const char *file_class; // the label of every row, when the file is named after its class
-  word_set spellings;     // of the classes: each as the model has it, and by its key
+  const char *file_class;  // the label of every row, when the file is named after its class
+  word_set spellings;      // of the classes: each as the model has it, and by its key
   const char **spelt_classes;
 } binding;
 

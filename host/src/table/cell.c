@@ -147,6 +147,8 @@ bool cell_is_number(const char *text) {
 dendra_status cell_refuse(const char *text, size_t line, const char *column, dendra_error *err) {
   const char *cause = cell_is_number(text) ? "is not a finite number" : "is not a number";
   if (readings_differ(cell_readings(text)))
-    cause = "is ambiguous, as its mark may be decimal or for thousands; write decimal points and no thousands separators";
-  return fail(err, DENDRA_EFORMAT, "line %zu: '%.60s' in column '%.60s' %s", line, text, column, cause);
+    cause = "is ambiguous, as its mark may be decimal or for thousands; write decimal points and "
+            "no thousands separators";
+  return fail(err, DENDRA_EFORMAT, "line %zu: '%.60s' in column '%.60s' %s", line, text, column,
+              cause);
 }

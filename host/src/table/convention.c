@@ -23,7 +23,8 @@ static double read_by(decimal_mark mark, readings as) {
 }
 
 // MARK_UNSEEN when neither can be trusted.
-static decimal_mark choose_mark(const convention *c, decimal_mark held, readings as, dendra_span span) {
+static decimal_mark choose_mark(const convention *c, decimal_mark held, readings as,
+                                dendra_span span) {
   if (!c->trained && c->proven) return c->proven == MARK_BOTH ? MARK_UNSEEN : c->proven;
   if (!c->trained) return c->custom == MARK_EITHER || c->custom == held ? held : MARK_UNSEEN;
   if (c->proven == c->trained) return c->trained;

@@ -65,7 +65,8 @@ typedef struct {
 
 static bool is_over_decimals(const sample *s, size_t top, size_t column) {
   size_t decimals = 0;
-  for (size_t i = top + 1; i < s->count; i++) decimals += !!strpbrk(sample_cell(s, i, column), ".,");
+  for (size_t i = top + 1; i < s->count; i++)
+    decimals += !!strpbrk(sample_cell(s, i, column), ".,");
   return 2 * decimals >= s->count - top;
 }
 
@@ -127,8 +128,7 @@ static bool is_set_apart(const sample *s, size_t top) {
   if (top + 1 == s->count) return false;
   const sample_row *next = &s->rows[top + 1];
   bool apart = next->line > s->rows[top].after.line || strchr("#%/", *s->rows[top].text);
-  return apart && !next->numbers && is_full(s, next) &&
-         weigh(s, top + 1).words[OVER_NUMBERS];
+  return apart && !next->numbers && is_full(s, next) && weigh(s, top + 1).words[OVER_NUMBERS];
 }
 
 static bool find_by_looks(const sample *s, size_t *found) {

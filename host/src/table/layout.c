@@ -35,7 +35,8 @@ static dendra_status try_comment(layout *l, cursor text, name_list expected, den
   const sample *s = &l->first_rows;
   const sample_row *first = &s->rows[l->top.row];
   cursor comment = {0};
-  for (cursor line = first->start; line.at < first->text; cursor_pass_line(&line, cursor_line_end(&line)))
+  for (cursor line = first->start; line.at < first->text;
+       cursor_pass_line(&line, cursor_line_end(&line)))
     if (is_comment(line.at)) comment = line;
   if (!comment.at) return DENDRA_OK;
   comment.at += strlen("# ");
@@ -74,7 +75,8 @@ static void measure_width(layout *l) {
 static const char *given_name(const layout *l, size_t column) {
   if (!l->top.exists || column < l->top.is_short) return "";
   const char *name = sample_cell(&l->first_rows, l->top.row, column - l->top.is_short);
-  return column > l->has_index && !strcmp(name, "0") && !strcmp(l->names[l->has_index], "0") ? "" : name;
+  return column > l->has_index && !strcmp(name, "0") && !strcmp(l->names[l->has_index], "0") ? ""
+                                                                                             : name;
 }
 
 static dendra_status name_columns(layout *l, dendra_error *err) {
@@ -97,7 +99,8 @@ static dendra_status name_columns(layout *l, dendra_error *err) {
 
 // A line of numbers alone may come again as a row.
 static dendra_status keep_headings(layout *l, dendra_error *err) {
-  for (const sample_row *row = l->first_rows.rows; row < l->first_rows.rows + l->first_data; row++) {
+  for (const sample_row *row = l->first_rows.rows; row < l->first_rows.rows + l->first_data;
+       row++) {
     if (row->count && row->numbers == row->filled) continue;
     char *line = strndup(row->text, strcspn(row->text, "\r\n"));
     size_t index;

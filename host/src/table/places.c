@@ -13,10 +13,10 @@
 enum { ARRANGEMENTS = 7 };
 
 typedef struct {
-  char *places; // as in table_origin
-  size_t misfits;        // cells that are unlike their feature's training values
+  char *places;   // as in table_origin
+  size_t misfits; // cells that are unlike their feature's training values
   size_t labels, strange_numbers, strange_words; // in the label's place: classes, and others
-  bool has_stray_word;   // where a number must stand
+  bool has_stray_word;                           // where a number must stand
 } arrangement;
 
 bool binding_lacks_names(const binding *b) {
@@ -52,7 +52,8 @@ static char *rearrange(const char *trained, bool only_features, bool label_first
   if (!places) return NULL;
   if (label_first) *next++ = PLACE_LABEL;
   for (; *trained; trained++)
-    if (*trained == PLACE_FEATURE || (!only_features && *trained != PLACE_LABEL)) *next++ = *trained;
+    if (*trained == PLACE_FEATURE || (!only_features && *trained != PLACE_LABEL))
+      *next++ = *trained;
   if (label_last) *next = PLACE_LABEL;
   return places;
 }
@@ -109,7 +110,8 @@ static void try_rows(const binding *b, size_t first, size_t end, arrangement *a)
   }
 }
 
-static dendra_status try_all(const binding *b, size_t first, size_t end, arrangement all[ARRANGEMENTS], dendra_error *err) {
+static dendra_status try_all(const binding *b, size_t first, size_t end,
+                             arrangement all[ARRANGEMENTS], dendra_error *err) {
   if (!list_arrangements(b, all)) return fail_memory(err);
   for (arrangement *a = all; a < all + ARRANGEMENTS; a++) try_rows(b, first, end, a);
   return DENDRA_OK;
@@ -185,5 +187,6 @@ dendra_status binding_by_places(binding *b, dendra_error *err) {
   return fail(err, DENDRA_EFORMAT,
               "line %zu: no header names the columns, and it is not clear which of the %zu are the "
               "model's %zu features; add a header ('%.60s' is the first feature)",
-              shape->top_line, shape->filled_width - shape->has_index, b->feature_count, b->names[0]);
+              shape->top_line, shape->filled_width - shape->has_index, b->feature_count,
+              b->names[0]);
 }

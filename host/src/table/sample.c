@@ -104,7 +104,8 @@ static bool is_better(const sample *other, const sample *best) {
 }
 
 dendra_status sample_take(sample *s, cursor text, dendra_error *err) {
-  static const dialect others[] = {{'|', false}, {';', false}, {'\t', false}, {'\t', true}, {' ', true}, {0}};
+  static const dialect others[] = {{'|', false}, {';', false}, {'\t', false},
+                                   {'\t', true}, {' ', true},  {0}};
   sample_free(s);
   TRY(split_at(s, (dialect){',', false}, text, err));
   for (const dialect *form = others; form->separator; form++) {

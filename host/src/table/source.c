@@ -49,7 +49,8 @@ static dendra_status make_room(source *s, size_t wanted, dendra_error *err) {
   return grown ? DENDRA_OK : fail_memory(err);
 }
 
-static dendra_status read_file(source *s, char *fresh, size_t wanted, size_t *got, dendra_error *err) {
+static dendra_status read_file(source *s, char *fresh, size_t wanted, size_t *got,
+                               dendra_error *err) {
   TRY(monitor_progress(&s->monitor, 0, err));
   *got = gzfread(fresh, 1, wanted, s->file);
   int trouble;
@@ -59,7 +60,8 @@ static dendra_status read_file(source *s, char *fresh, size_t wanted, size_t *go
   return trouble ? fail(err, DENDRA_EFORMAT, "the gzip file is damaged or cut short") : DENDRA_OK;
 }
 
-static dendra_status read_pipe(source *s, char *fresh, size_t wanted, size_t *got, dendra_error *err) {
+static dendra_status read_pipe(source *s, char *fresh, size_t wanted, size_t *got,
+                               dendra_error *err) {
   while (*got < wanted && !s->unread.final) {
     TRY(monitor_progress(&s->monitor, 0, err));
     struct pollfd input = {.fd = s->descriptor, .events = POLLIN};

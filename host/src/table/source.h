@@ -32,11 +32,11 @@ static inline const char *after_byte_order_mark(const char *text) {
 dendra_status foreign_refuse(const cursor *text, dendra_error *err);
 
 typedef struct {
-  char *name; // for messages
+  char *name;            // for messages
   int descriptor;        // of a pipe or a terminal, or else -1
   struct gzFile_s *file; // a regular file, which may be compressed
-  bool keeps_all; // passed text stays in memory, to be read again
-  char *bytes;    // ends with a NUL
+  bool keeps_all;        // passed text stays in memory, to be read again
+  char *bytes;           // ends with a NUL
   size_t room;
   cursor unread;
   dendra_monitor monitor;
