@@ -80,8 +80,8 @@ static dendra_status train(training *self, const dendra_table *table,
 dendra_status train_rules(const dendra_table *table, const dendra_train_options *options,
                           dendra_model *model, dendra_error *err) {
   TRY(rules_check(table, options, err));
-  training self = {.weights = calloc(table->rows.count, sizeof *self.weights),
-                   .classes = calloc(table->class_count, sizeof *self.classes)};
+  double *weights = calloc(table->rows.count, sizeof *weights);
+  training self = {.weights = weights, .classes = calloc(table->class_count, sizeof *self.classes)};
   dendra_status status =
       self.weights && self.classes ? train(&self, table, options, model, err) : fail_memory(err);
   for (size_t c = 0; self.classes && c < table->class_count; c++) free(self.classes[c].terms);
@@ -91,6 +91,6 @@ dendra_status train_rules(const dendra_table *table, const dendra_train_options 
   teacher_release(&self.tutor);
   draft_release(&self.paper);
   grid_release(&self.table);
-  free(self.weights);
+  free(weights);
   return status;
 }

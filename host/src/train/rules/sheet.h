@@ -53,8 +53,8 @@ static inline bool set_has(const uint64_t *set, size_t row) {
 
 // Runs the next statement for each row whose bit is set in one word of a set.
 #define FOR_EACH_ROW(row, word, bits)                                                              \
-  for (uint64_t left_ = (bits), row;                                                               \
-       left_ && (row = (word)*WORD_ROWS + (size_t)__builtin_ctzll(left_), true);                   \
+  for (uint64_t left_ = (bits), (row);                                                             \
+       left_ && ((row) = (word)*WORD_ROWS + (size_t)__builtin_ctzll(left_), true);                 \
        left_ &= left_ - 1)
 
 // Fills in the planes from the bytes.

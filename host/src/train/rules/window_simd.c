@@ -16,7 +16,7 @@ void SIMD_NAME(window_add)(const window *self, size_t class_index, size_t block)
   int8_t *scores = window_scores(self, class_index) + first;
   SIMD_NAME(sheet_score)(&rows, &self->classes[class_index], scores);
   float tilt = self->tilts[class_index], *totals = self->totals + first;
-#pragma GCC ivdep
+#pragma GCC ivdep // NOLINT(clang-diagnostic-unknown-pragmas)
   for (size_t row = 0; row < BLOCK_ROWS; row++)
     totals[row] += tilt * self->odds[(uint8_t)scores[row]];
 }
@@ -28,7 +28,7 @@ void SIMD_NAME(window_doubt)(const window *self, size_t block) {
   float *totals = self->totals + first, *doubts = self->doubts + first;
   float tilt = self->tilts[self->at_hand], sums[LANES] = {0};
   for (size_t row = 0; row < BLOCK_ROWS; row++) doubts[row] = self->odds[(uint8_t)scores[row]];
-#pragma GCC ivdep
+#pragma GCC ivdep // NOLINT(clang-diagnostic-unknown-pragmas)
   for (size_t row = 0; row < BLOCK_ROWS; row++) {
     float own = tilt * doubts[row], rest = MAX(totals[row] - own, own * LEAST_REST);
     float chance = own / (own + rest);
