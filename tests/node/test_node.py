@@ -123,7 +123,8 @@ def test_half_a_sample_is_reported_and_the_button_clears_the_report(node, rows):
 
 
 def test_samples_that_come_too_soon_are_reported_and_spoil_no_answer(node, rows):
-    steps = [(BYTE, byte) for row in rows[:20] for byte in node.sample_bytes(row)]
+    # These end before the front end has its program; from then on its ring would keep them.
+    steps = [(BYTE, byte) for row in rows[:3] for byte in node.sample_bytes(row)]
     steps = [*steps, (WAIT_US, LOADING_US), (SHOW, 0), *node.stream(rows[:800], 25_000)]
     words, pins = node.play(steps, after_us=30)
     assert words == [LOSS, *node.predict(rows[1:800])]  # it resumes as a sample ends

@@ -100,7 +100,7 @@ static const double *at_middles(training *self, const double *by_sample) {
   return self->reals;
 }
 
-static dendra_status wrap_table(training *self, dendra_error *err) {
+static dendra_status wrap_table(training *self, dendra_table **out, dendra_error *err) {
   const dendra_table *samples = self->set.samples;
   const char *const *names = (const char *const *)self->names;
   dendra_rows rows = {.data = self->values,
@@ -108,12 +108,11 @@ static dendra_status wrap_table(training *self, dendra_error *err) {
                       .count = self->set.count,
                       .columns = self->front->feature_count};
   if (!samples->labels)
-    return dendra_table_wrap_targets(&rows, names, at_middles(self, samples->targets), &self->table,
-                                     err);
+    return dendra_table_wrap_targets(&rows, names, at_middles(self, samples->targets), out, err);
   for (size_t i = 0; i < rows.count; i++)
     self->numbers[i] = samples->labels[self->set.windows[i].middle];
   return dendra_table_wrap(&rows, names, self->numbers, (const char *const *)samples->class_names,
-                           samples->class_count, &self->table, err);
+                           samples->class_count, out, err);
 }
 
 static dendra_status make_table(training *self, dendra_error *err) {
@@ -122,7 +121,9 @@ static dendra_status make_table(training *self, dendra_error *err) {
   self->reals = calloc(self->set.count, sizeof *self->reals);
   if (!self->numbers || !self->reals) return fail_memory(err);
   TRY(fill_columns(self, err));
-  TRY(wrap_table(self, err));
+  dendra_table *table;
+  TRY(wrap_table(self, &table, err));
+  self->table = table;
   for (size_t i = 0; i < self->set.count; i++) self->numbers[i] = self->set.windows[i].group;
   TRY(dendra_table_set_recordings(self->table, self->numbers, err));
   if (samples->weights)

@@ -19,7 +19,7 @@ enum { MOST_CANDIDATES = 256 }; // a word in fewer than one row of this many is 
 
 // An outcome is a class, or else the side of the mean on which a target lies.
 static size_t outcome_of(const dendra_table *table, size_t row, double mean_target) {
-  return table->labels ? table->labels[row] : table->targets[row] > mean_target;
+  return table->labels ? table->labels[row] : table->targets && table->targets[row] > mean_target;
 }
 
 // Pearson's distance between a word's outcomes and all rows', plus what chance alone may hide.
