@@ -56,7 +56,8 @@ class Signals:
         """Successive windows of a few successive recordings, at most half of them from one."""
         own = [each for each in self.train if each["class"].iloc[0] == label]
         for draw in range(DRAWS):
-            pieces, left = [], count
+            pieces: list[Any] = []
+            left = count
             while left:
                 recording = own[(draw * len(own) // DRAWS + len(pieces)) % len(own)]
                 room = (len(recording) - self.window) // self.hop + 1

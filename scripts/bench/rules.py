@@ -1,7 +1,6 @@
 """Prints the tables of docs/rules.md: rules.py FOLDER [PART...]"""
 
 import re
-import resource
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -9,11 +8,12 @@ from pathlib import Path
 from statistics import median
 
 import numpy as np
-from accuracy import SEEDS, Split, splits
+from accuracy import Split
 from contenders import MODEL, dendra_answers
 from measure import WORK, dendra, print_table
 from sklearn.metrics import roc_auc_score
 
+SEEDS = (1, 2, 3)
 BUDGETS = {"letter": (2000, 4200), "satellite": (800,), "pendigits": (550,), "spam": (140,)}
 NOVELTY_BUDGETS = {"letter": 2500, "pendigits": 550}
 
@@ -27,19 +27,17 @@ def synthesised_luts(*options: object) -> int:
     return int(re.findall(r"SB_LUT4 +(\d+)", log)[-1])
 
 
-def children_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
+def splits(folder: Path, names: list[str]) -> list[Split]:
+    return [Split(folder, name, SEEDS) for name in names if (folder / f"{name}_train.csv").exists()]
 
 
 def measure_size(split: Split, luts: int) -> list[object]:
     right, rejected, seconds, counts = [], [], [], []
     for seed in SEEDS:
-        start = children_seconds()
-        options = "--luts", luts, "--seed", seed, "--threads", 1
+        options = "--luts", luts, "--seed", seed
         answers = dendra_answers(split.train_path, split.test_path, *options)
-        seconds.append(children_seconds() - start)
-        right.append(split.percent_right(answers))
+        seconds.append(answers.seconds)
+        right.append(split.right(answers))
         rejected.append(100 * answers.rejected.mean())
         counts.append(synthesised_luts("--input", "codes"))
     return [
@@ -70,7 +68,7 @@ def measure_unknowns(split: Split) -> list[object]:
     for seed in SEEDS:
         kept = np.random.default_rng(seed).permutation(split.classes)
         _, path, known = split.keeping(kept[len(kept) // 4 :])
-        options = "--luts", luts, "--seed", seed, "--threads", 1
+        options = "--luts", luts, "--seed", seed
         answers = dendra_answers(path, split.test_path, *options)
         areas.append(roc_auc_score(known, answers.score))
         caught.append(100 * answers.rejected[~known].mean())

@@ -20,6 +20,9 @@ LINTS += lint-bus
 lint-bus:
 	@$(foreach p,$(BUS_PROOFS),verilator --lint-only -Wall $(RTL_INCLUDES) $($(p).FILE) &&) true
 
+tidy/tests/soc/firmware/cortex_m4.c: TIDY_FLAGS = --target=thumbv7em-none-eabi -ffreestanding \
+  -fno-PIC -Wno-unused-command-line-argument
+
 .PHONY: test-soc route-soc
 SOC_TESTS = PYTHONPATH=$(BUILD)/python $(PYTHON) -m pytest -q tests/soc
 

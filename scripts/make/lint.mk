@@ -23,7 +23,9 @@ lint-format:
 	@clang-format --dry-run --Werror $(C_FILES)
 
 QUIETLY := 2>&1 | (! grep -v 'generated\.$$')
-tidy: $(addprefix tidy/,$(filter %.c %.cpp,$(FILES)))
+# These include headers that exist only while their test runs, which builds them with -Werror.
+UNTIDIED := $(addprefix tests/soc/firmware/,learning.c two_models.c)
+tidy: $(addprefix tidy/,$(filter-out $(UNTIDIED),$(filter %.c %.cpp,$(FILES))))
 tidy/tests/%.c: TIDY_FLAGS = -Wno-missing-field-initializers
 tidy/%_wide.c: TIDY_FLAGS = $(if $(IS_X86),$(AVX2_FLAGS))
 tidy/%.c: $(GENERATED)

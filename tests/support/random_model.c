@@ -102,7 +102,7 @@ dendra_model *random_model(random_source *random, model_sizes sizes) {
     model->estimate_offset = 3, model->estimate_unit = 0.25;
   }
   model->fuzzy_unit = 16;
-  uint32_t *inputs = calloc(sizes.features + sizes.hidden, sizeof *inputs);
+  uint32_t *inputs = calloc(sizes.features + sizes.hidden + 1, sizeof *inputs);
   size_t input_count = 0, hidden_left = sizes.hidden, neurons = sizes.classes + sizes.hidden;
   for (; input_count < sizes.features; input_count++) inputs[input_count] = (uint32_t)input_count;
   model_neuron shared = random_soma(random);

@@ -143,13 +143,14 @@ enum { DENDRITES = 5, STRIDE = 2 * ROW_CHUNK };
 
 // All that one step of training reads and writes.
 typedef struct {
-  uint8_t source[BATCH + 3][STRIDE], mixed[BATCH][STRIDE];
-  batch_line tile[STRIDE], gradients[2];
+  batch_line gradients[2];
   batch_totals totals;
+  batch_line tile[STRIDE];
   pair_block blocks[DENDRITES];
+  float squares[STRIDE], distances[BATCH];
   part_targets targets;
-  float distances[BATCH], squares[STRIDE];
   uint16_t active[BATCH];
+  uint8_t mixed[BATCH][STRIDE], source[BATCH + 3][STRIDE];
 } step_state;
 
 static void fill_state(step_state *state, random_source random) {

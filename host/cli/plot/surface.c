@@ -150,7 +150,7 @@ static dendra_status scan(scanner *self, surface *out, dendra_error *err) {
   self->values = malloc(MOST_STRIPS * features * sizeof *self->values);
   self->scores = malloc(MOST_STRIPS * view->info.classes * sizeof *self->scores);
   self->memberships = malloc(MOST_STRIPS * view->info.classes * sizeof *self->memberships);
-  out->cells = malloc(sizeof *out->cells * MOST_STRIPS * MOST_STRIPS);
+  out->cells = calloc((size_t)MOST_STRIPS * MOST_STRIPS, sizeof *out->cells);
   if (!self->values || !self->scores || !self->memberships || !out->cells) return fail_memory(err);
 
   for (size_t column = 0; column < out->x.count; column++) {

@@ -41,10 +41,10 @@ typedef struct {
 } timeline;
 
 static bool add_stretch(strip *self, stretch added) {
+  if (!GROW(self->items, self->room, self->count + 1) || !self->items) return false;
   const stretch *last = self->count ? &self->items[self->count - 1] : NULL;
   if (last && last->class_index == added.class_index && last->estimate == added.estimate)
     return true;
-  if (!GROW(self->items, self->room, self->count + 1)) return false;
   self->items[self->count++] = added;
   return true;
 }

@@ -17,6 +17,7 @@ void put_character(char character) { call_host(SYS_WRITEC, &character); }
 // The timer counts down in 24 bits.
 uint32_t ticks(void) { return -SYSTICK[2] << 8; }
 
+// NOLINTBEGIN(performance-no-int-to-ptr): the host and the vectors take numbers as addresses
 static void reset(void) {
   SYSTICK[1] = 0xFFFFFF;
   SYSTICK[0] = 5;
@@ -26,3 +27,4 @@ static void reset(void) {
 
 __attribute__((section(".vectors"), used)) static void (*const vectors[])(void) = {
     (void (*)(void))STACK_TOP, reset};
+// NOLINTEND(performance-no-int-to-ptr)
