@@ -36,11 +36,6 @@ dendra_answer engine_read_winner(const uint8_t *answer) {
   return (dendra_answer){answer_score(word), answer_nearest(word), answer_accepted(word)};
 }
 
-void engine_write_winner(dendra_answer winner, uint8_t *answer) {
-  bytes_write(answer, answer_word((uint8_t)winner.nearest, winner.score, winner.accepted),
-              ANSWER_BYTES);
-}
-
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece) {
   size_t size = pass->modes[ENGINE_TOTALS].answer_size / pass->piece_count;
   uint32_t value = bytes_read(answer + piece * size, size) - pass->pieces[piece].bias;

@@ -77,5 +77,4 @@ void engine_plan_release(engine_plan *plan);
 
 // The answer before the guard.
 dendra_answer engine_read_winner(const uint8_t *answer);
-void engine_write_winner(dendra_answer winner, uint8_t *answer);
 int32_t engine_read_piece(const engine_pass *pass, const uint8_t *answer, size_t piece);

@@ -8,6 +8,7 @@
 
 #include "export/export.h"
 #include "support/error.h"
+#include "support/file.h"
 
 typedef struct {
   char text[PATH_MAX + NAME_MAX]; // so the system refuses a long path before this can cut it
@@ -36,29 +37,25 @@ static int check_replaceable(const char *path) {
   return access(path, W_OK) == 0 ? 0 : errno;
 }
 
-static dendra_status cannot_write(const char *path, int cause, dendra_error *err) {
-  return fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause));
-}
-
 static dendra_status write_and_move(const export_job *job, const char *aside, const char *folder,
                                     dendra_error *err) {
   for (size_t i = 0; i < job->file_count; i++) {
     file_path target = path_in(folder, job->files[i].name);
     int cause = check_replaceable(target.text);
     if (!cause) cause = write_aside(&job->files[i], aside);
-    if (cause) return cannot_write(target.text, cause, err);
+    if (cause) return file_fail_writing(target.text, cause, err);
   }
   for (size_t i = 0; i < job->file_count; i++) {
     file_path target = path_in(folder, job->files[i].name);
     if (rename(path_in(aside, job->files[i].name).text, target.text) != 0)
-      return cannot_write(target.text, errno, err);
+      return file_fail_writing(target.text, errno, err);
   }
   return DENDRA_OK;
 }
 
 static dendra_status fill_folder(const export_job *job, const char *folder, dendra_error *err) {
   file_path aside = path_in(folder, ".dendra-XXXXXX");
-  if (!mkdtemp(aside.text)) return cannot_write(folder, errno, err);
+  if (!mkdtemp(aside.text)) return file_fail_writing(folder, errno, err);
   dendra_status status = write_and_move(job, aside.text, folder, err);
   for (size_t i = 0; i < job->file_count; i++) unlink(path_in(aside.text, job->files[i].name).text);
   rmdir(aside.text);
@@ -67,7 +64,7 @@ static dendra_status fill_folder(const export_job *job, const char *folder, dend
 
 dendra_status export_write_folder(const export_job *job, const char *folder, dendra_error *err) {
   bool made = mkdir(folder, ACCESSPERMS) == 0;
-  if (!made && errno != EEXIST) return cannot_write(folder, errno, err);
+  if (!made && errno != EEXIST) return file_fail_writing(folder, errno, err);
   dendra_status status = fill_folder(job, folder, err);
   if (status != DENDRA_OK && made) rmdir(folder);
   return status;

@@ -12,7 +12,7 @@
 #include "support/error.h"
 #include "support/grow.h"
 
-static dendra_status fail_writing(const char *path, int cause, dendra_error *err) {
+dendra_status file_fail_writing(const char *path, int cause, dendra_error *err) {
   return fail(err, DENDRA_EIO, "%s: cannot write: %s", path, strerror(cause));
 }
 
@@ -40,7 +40,7 @@ static int create_draft(file_draft *draft, const struct stat *old) {
 
 dendra_status file_draft_begin(const char *path, file_draft *draft, dendra_error *err) {
   struct stat old;
-  if (strlen(path) >= sizeof draft->target) return fail_writing(path, ENAMETOOLONG, err);
+  if (strlen(path) >= sizeof draft->target) return file_fail_writing(path, ENAMETOOLONG, err);
   bool exists = stat(path, &old) == 0;
   draft->in_place = exists && (!S_ISREG(old.st_mode) || names_a_descriptor(path));
   snprintf(draft->path, sizeof draft->path, "%s", path);
@@ -49,13 +49,13 @@ dendra_status file_draft_begin(const char *path, file_draft *draft, dendra_error
   // A symbolic link must survive.
   int cause =
       exists && !realpath(path, draft->target) ? errno : create_draft(draft, exists ? &old : NULL);
-  return cause ? fail_writing(path, cause, err) : DENDRA_OK;
+  return cause ? file_fail_writing(path, cause, err) : DENDRA_OK;
 }
 
 dendra_status file_draft_end(const file_draft *draft, dendra_status status, dendra_error *err) {
   if (draft->in_place) return status;
   if (status == DENDRA_OK && rename(draft->path, draft->target) != 0)
-    status = fail_writing(draft->target, errno, err);
+    status = file_fail_writing(draft->target, errno, err);
   if (status != DENDRA_OK) unlink(draft->path);
   return status;
 }
@@ -74,7 +74,7 @@ dendra_status file_replace(const char *path, const void *bytes, size_t size, den
   file_draft draft;
   TRY(file_draft_begin(path, &draft, err));
   int cause = write_draft(&draft, bytes, size);
-  return file_draft_end(&draft, cause ? fail_writing(path, cause, err) : DENDRA_OK, err);
+  return file_draft_end(&draft, cause ? file_fail_writing(path, cause, err) : DENDRA_OK, err);
 }
 
 // A regular file is read in one piece; a pipe's size is not known beforehand.

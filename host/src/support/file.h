@@ -16,6 +16,9 @@ dendra_status file_draft_begin(const char *path, file_draft *draft, dendra_error
 // Puts the draft in place if the status is good, and otherwise removes it and passes the status on.
 dendra_status file_draft_end(const file_draft *draft, dendra_status status, dendra_error *err);
 
+// The error for a write that failed with this errno.
+dendra_status file_fail_writing(const char *path, int cause, dendra_error *err);
+
 // Replaces the file whole or leaves it as it was. A device or a pipe is appended to.
 dendra_status file_replace(const char *path, const void *bytes, size_t size, dendra_error *err);
 // Reads a file of at most `limit` bytes. The caller frees *bytes.

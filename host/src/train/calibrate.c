@@ -7,6 +7,7 @@
 #include "model/reference.h"
 #include "support/error.h"
 #include "support/grow.h"
+#include "support/order.h"
 #include "support/rows.h"
 
 typedef struct {
@@ -67,11 +68,6 @@ static dendra_status add_rows(calibration *self, dendra_reader *reader, dendra_e
   }
 }
 
-static int by_value(const void *a, const void *b) {
-  int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-  return (first > second) - (first < second);
-}
-
 // On average, a share of k / (rows + 1) of new rows falls below the kth least of these. What the
 // guard rejects counts towards that share.
 static int32_t choose_shift(calibration *self, double reject) {
@@ -86,7 +82,7 @@ static int32_t choose_shift(calibration *self, double reject) {
                  "%zu rows cannot show a rate below %.2g, so about that share of new ones will be "
                  "rejected; give %.0f or more",
                  rows, 1 / (double)(rows + 1), ceil(1 / reject));
-  qsort(self->leads, self->count, sizeof *self->leads, by_value);
+  qsort(self->leads, self->count, sizeof *self->leads, by_int32);
   return self->leads[allowed > self->guarded ? allowed - self->guarded - 1 : 0];
 }
 

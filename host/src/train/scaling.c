@@ -39,10 +39,6 @@ static size_t count_distinct(const sorted_column *column) {
   return distinct;
 }
 
-static double finite_double(long double value) {
-  return (double)fminl(fmaxl(value, -DBL_MAX), DBL_MAX);
-}
-
 // Spreads `steps` cuts over the column's range. Codes are linear between neighbouring values.
 static void cut_range(const sorted_column *column, blend shares, int steps, double *cuts) {
   const double *values = column->values;

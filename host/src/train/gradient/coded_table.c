@@ -7,6 +7,7 @@
 #include "model/reference.h"
 #include "support/error.h"
 #include "support/rows.h"
+#include "train/column.h"
 #include "train/gradient/examples.h"
 #include "train/gradient/kernels.h"
 
@@ -69,16 +70,10 @@ static dendra_status read_goals(const dendra_table *table, row_goals *goals, den
 }
 
 // The code that the dendrites see, which is the stand-in where the guard refuses a value.
-static uint8_t code_of(const dendra_table *table, const model_feature *feature, size_t row) {
-  uint8_t code = reference_code(feature, rows_value(&table->rows, row, feature->column));
-  guard_admits(&code, feature->lowest, feature->highest, feature->stand_in);
-  return code;
-}
-
 static bool feature_varies(const dendra_table *table, const model_feature *feature) {
-  uint8_t first = code_of(table, feature, 0);
+  uint8_t first = column_code(table, feature, 0);
   for (size_t row = 1; row < table->rows.count; row++)
-    if (code_of(table, feature, row) != first) return true;
+    if (column_code(table, feature, row) != first) return true;
   return false;
 }
 
@@ -119,7 +114,8 @@ dendra_status coded_table_create(const dendra_table *table, const dendra_model *
   TRY(allocate_features(out, err));
   for (size_t row = 0; row < out->rows; row++)
     for (size_t f = 0; f < out->features; f++)
-      out->codes[row * out->stride + f] = code_of(table, &model->features[out->columns[f]], row);
+      out->codes[row * out->stride + f] =
+          column_code(table, &model->features[out->columns[f]], row);
   for (size_t f = 0; f < out->features; f++) out->variances[f] = variance_of(out, f);
   return DENDRA_OK;
 }

@@ -96,10 +96,6 @@ static size_t count_strays(const side *self, size_t tolerance) {
   return strays;
 }
 
-static double finite_double(long double value) {
-  return (double)fminl(fmaxl(value, -DBL_MAX), DBL_MAX);
-}
-
 static void fit_side(const side *self, size_t strays, size_t tolerance, double *ordinary,
                      double *bound, double *foreseen) {
   long double end = value_at(self, strays);

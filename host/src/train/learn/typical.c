@@ -4,14 +4,10 @@
 
 #include "model/reference.h"
 #include "support/error.h"
+#include "support/order.h"
 #include "train/train.h"
 
 enum { SAMPLED_ROWS = 101 };
-
-static int by_score(const void *a, const void *b) {
-  int32_t first = *(const int32_t *)a, second = *(const int32_t *)b;
-  return (first > second) - (first < second);
-}
 
 dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
                                     dendra_error *err) {
@@ -25,7 +21,7 @@ dendra_status train_measure_typical(const dendra_table *table, dendra_model *mod
     best[i] = reference_classify(model, codes, scores).score;
   }
   free(codes);
-  qsort(best, count, sizeof *best, by_score);
+  qsort(best, count, sizeof *best, by_int32);
   model->learning.typical_score = MAX(best[count / 2], 1);
   return DENDRA_OK;
 }

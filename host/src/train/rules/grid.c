@@ -6,6 +6,7 @@
 #include "model/reference.h"
 #include "support/error.h"
 #include "support/rows.h"
+#include "train/column.h"
 #include "train/rules/sheet.h"
 
 // Levels this many codes apart differ as much as if they shared no class.
@@ -29,18 +30,12 @@ typedef struct {
   int count;
 } survey;
 
-static uint8_t code_at(const dendra_table *table, const model_feature *feature, size_t row) {
-  uint8_t code = reference_code(feature, rows_value(&table->rows, row, feature->column));
-  guard_admits(&code, feature->lowest, feature->highest, feature->stand_in);
-  return code;
-}
-
 static void count_codes(survey *self, const model_feature *feature) {
   const dendra_table *table = self->table;
   double weights[CODE_MAX + 1] = {0};
   memset(self->class_weights, 0, sizeof weights * table->class_count);
   for (size_t row = 0; row < table->rows.count; row++) {
-    uint8_t code = code_at(table, feature, row);
+    uint8_t code = column_code(table, feature, row);
     weights[code] += self->weights[row];
     self->class_weights[code * table->class_count + table->labels[row]] += self->weights[row];
   }
@@ -178,7 +173,7 @@ dendra_status grid_create(const dendra_table *table, const double *weights,
   for (size_t row = 0; row < out->rows; row++)
     for (size_t f = 0; f < out->feature_count; f++)
       out->codes[row * out->stride + f] =
-          code_at(table, &model->features[out->features[f].column], row);
+          column_code(table, &model->features[out->features[f].column], row);
   return DENDRA_OK;
 }
 
