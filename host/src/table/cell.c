@@ -1,5 +1,6 @@
 #include "table/cell.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,8 +15,6 @@ enum { NUMBER_BYTES = 1200, GROUP_DIGITS = 3 };
 enum { MINUS_SIGN = 0x2212, CURLY_APOSTROPHE = 0x2019 };
 
 static const char digit_characters[] = "0123456789", hundredths[] = "e-2";
-
-static bool is_digit(char character) { return character >= '0' && character <= '9'; }
 
 bool cell_is_missing(const char *text) {
   static const char *const spellings[] = {"?",   "NA",   "NaN",  "nan",  "NAN",  "-nan", "N/A",
@@ -82,7 +81,7 @@ static bool transcribe(transcript *t, char mark) {
   if (*t->next == '$') t->next += 1 + strspn(t->next + 1, " ");
   copy_span(t, "+-", !signs);
   size_t digits = copy_whole_part(t, mark == '.' ? ',' : '.');
-  if (*t->next == mark && (mark == '.' || is_digit(t->next[1]))) {
+  if (*t->next == mark && (mark == '.' || isdigit((unsigned char)t->next[1]))) {
     t->next++;
     *t->out++ = '.';
     digits += copy_span(t, digit_characters, SIZE_MAX);

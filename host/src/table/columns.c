@@ -6,7 +6,7 @@
 
 // The fewest rows that make a pattern more than chance.
 enum { ROWS_OF_UNIQUE_NAMES = 8, ROWS_OF_A_COPY = 12, COPY_ROWS_A_CLASS = 3 };
-enum { COPY_GAPS_ONE_IN = 10 };
+enum { COPY_GAPS_ONE_IN = 10, ROWS_OF_A_RUN = 4 };
 
 static const char copy_reason[] = "it is a copy of what is to be predicted";
 
@@ -49,6 +49,31 @@ static bool holds_tags(const sheet *s, size_t column, double *rows_by_word) {
   return 3 * lone > cells;
 }
 
+static bool is_named_like_a_run(const char *name) {
+  static const char *const runs[] = {"run",     "session",     "trial",   "take",    "batch",
+                                     "rec",     "file",        "subject", "episode", "experiment",
+                                     "capture", "participant", NULL};
+  static const char *const fillers[] = {"id", "no", "nr", "number", "name", "test", "csv", NULL};
+  name_parts named = names_count_parts(name, runs);
+  return named.among && named.among + names_count_parts(name, fillers).among == named.parts;
+}
+
+// run0, run1 and so on, or numbers under such a name, each in a block of rows. A later file has
+// new ones, for which every row would be rejected.
+static bool names_runs(const sheet *s, size_t column) {
+  const sheet_column *c = &s->columns[column];
+  bool named = is_named_like_a_run(c->name);
+  if (!c->holds_words && (!named || c->seen.has_fractions)) return false;
+  for (size_t i = 0; i < c->categories.count; i++) {
+    const char *word = c->categories.words[i];
+    if (!strpbrk(word, "0123456789") || !(named || is_named_like_a_run(word))) return false;
+  }
+  size_t blocks = 1;
+  for (size_t row = 1; row < s->row_count; row++)
+    blocks += *sheet_value(s, row, column) != *sheet_value(s, row - 1, column);
+  return blocks * ROWS_OF_A_RUN <= s->row_count;
+}
+
 // Each class has one value, but for a few gaps, and no two have the same.
 static bool copies_label(const sheet *s, size_t column, double *by_class) {
   size_t classes = s->classes.count;
@@ -81,6 +106,7 @@ static const char *reason_to_drop(const sheet *s, size_t column, double *scratch
   if (c->holds_words && 10 * c->moments >= 9 * cells) return "it holds dates or times";
   if (c->holds_words && holds_tags(s, column, scratch)) return "its words hardly ever repeat";
   if (!c->holds_words && holds_ids(s, column, scratch)) return "it identifies the rows";
+  if (names_runs(s, column)) return "it names the run that each row is from";
   if (s->options.samples || s->row_count < ROWS_OF_A_COPY) return NULL;
   return (s->options.target ? copies_target(s, column) : copies_label(s, column, scratch))
              ? copy_reason

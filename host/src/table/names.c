@@ -1,5 +1,6 @@
 #include "table/names.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -145,14 +146,12 @@ name_parts names_count_parts(const char *name, const char *const *choices) {
   return found;
 }
 
-static bool is_digit(char character) { return character >= '0' && character <= '9'; }
-
 // The dot of a decimal, as in speed_0.5.csv, belongs to the name.
 file_class names_file_class(const char *path) {
   const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
   int length = *name != '\0';
-  while (name[length] &&
-         (name[length] != '.' || (is_digit(name[length - 1]) && is_digit(name[length + 1]))))
+  while (name[length] && (name[length] != '.' || (isdigit((unsigned char)name[length - 1]) &&
+                                                  isdigit((unsigned char)name[length + 1]))))
     length++;
   file_class out;
   snprintf(out.text, sizeof out.text, "%.*s", length, name);

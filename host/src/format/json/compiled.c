@@ -1,6 +1,5 @@
 // What a compiled model's file holds beyond a typed one: maps to codes, scales and tree nodes.
 #include <math.h>
-#include <string.h>
 
 #include "format/json/front.h"
 #include "format/json/learning.h"
@@ -9,13 +8,6 @@
 #include "format/typed/steps.h"
 #include "model/model.h"
 #include "support/error.h"
-
-static char *copy_text(field text) {
-  const char *original = field_text(text);
-  size_t length = strlen(original);
-  char *copy = field_allocate(&text, length + 1, 1);
-  return copy ? memcpy(copy, original, length + 1) : NULL;
-}
 
 static uint8_t parse_code(field code) { return (uint8_t)field_integer(code, 0, CODE_MAX, 0); }
 
@@ -58,7 +50,7 @@ static void parse_feature(const field *feature, model_feature *out) {
   count = field_length(words, UINT32_MAX);
   out->categories = field_allocate(feature, count, sizeof *out->categories);
   for (size_t i = 0; out->categories && i < count; i++)
-    out->categories[out->category_count++] = copy_text(field_item(&words, i));
+    out->categories[out->category_count++] = field_copy(field_item(&words, i));
 }
 
 static void parse_sequence(field slots, dendra_model *model) {
@@ -141,7 +133,7 @@ static size_t count_columns(const field *features) {
 static dendra_status add_feature(dendra_model *model, const parsed_network *parsed, field place) {
   field name = field_member(&place, "name"), column = field_member(&place, "column");
   if (place.index < model->column_count) {
-    model->features[place.index].name = copy_text(name);
+    model->features[place.index].name = field_copy(name);
   } else {
     size_t source = network_input(parsed, &column, field_text(column));
     if (source >= model->column_count) field_fail(&column, "must name a column of the table");
@@ -155,7 +147,7 @@ static dendra_status add_feature(dendra_model *model, const parsed_network *pars
 static dendra_status fill_model(const field *document, const parsed_network *parsed,
                                 dendra_model *model) {
   field label = field_member(document, "label");
-  if (label.value) model->label = copy_text(label);
+  if (label.value) model->label = field_copy(label);
   model->fuzzy_unit = field_number(field_member(document, "fuzzy_unit"), 0);
   model->softmax_scale = field_number(field_member(document, "softmax_scale"), 1);
   model->linear_probabilities = field_flag(field_member(document, "linear_probabilities"));

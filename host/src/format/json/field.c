@@ -77,6 +77,13 @@ const char *field_text(field text) {
   return expect(&text, is_word, "a word in quotes") ? json_string_value(text.value) : "";
 }
 
+char *field_copy(field text) {
+  const char *original = field_text(text);
+  size_t size = strlen(original) + 1;
+  char *copy = field_allocate(&text, size, 1);
+  return copy ? memcpy(copy, original, size) : NULL;
+}
+
 double field_number(field number, double absent) {
   if (!number.value || !expect(&number, json_is_number(number.value), "a number")) return absent;
   return json_number_value(number.value);

@@ -33,6 +33,8 @@ void field_keys(const field *object, const char *const *keys, const char *const 
 // Requires an array, and gives its length.
 size_t field_length(field array, size_t limit);
 const char *field_text(field text);
+// The same, for the caller to free.
+char *field_copy(field text);
 
 // The rest have a default for an absent value.
 double field_number(field number, double absent);

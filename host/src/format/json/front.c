@@ -12,9 +12,7 @@ static uint8_t parse_word(field word, const char *const *words, size_t count, co
 
 static void parse_channel(field channel, front_channel *out) {
   field_keys(&channel, KEYS("name", "scale", "offset", "span"), NULL);
-  const char *name = field_text(field_member(&channel, "name"));
-  if ((out->name = field_allocate(&channel, strlen(name) + 1, 1)))
-    memcpy(out->name, name, strlen(name));
+  out->name = field_copy(field_member(&channel, "name"));
   out->scale = field_number(field_member(&channel, "scale"), 1);
   out->offset = field_number(field_member(&channel, "offset"), 0);
   field span = field_member(&channel, "span");

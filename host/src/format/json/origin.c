@@ -2,12 +2,7 @@
 
 #include <string.h>
 
-static char *optional_text(field text) {
-  if (!text.value) return NULL;
-  const char *original = field_text(text);
-  char *copy = field_allocate(&text, strlen(original) + 1, 1);
-  return copy ? memcpy(copy, original, strlen(original) + 1) : NULL;
-}
+static char *optional_text(field text) { return text.value ? field_copy(text) : NULL; }
 
 void origin_parse(field table, table_origin *out) {
   if (!table.value) return;
