@@ -63,7 +63,6 @@ dendra_status axes_best_feature(const scene *self, const bool *held, size_t take
 dendra_status view_choose(scene *self, const view_request *request, dendra_error *err);
 // An axis of plain numbers, a little wider than the span.
 view_axis axis_around(dendra_span span);
-int compare_doubles(const void *left, const void *right);
 
 // boxes.c: a dendrite's box where the slice meets it.
 typedef struct {

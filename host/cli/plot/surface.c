@@ -6,6 +6,7 @@
 
 #include "../cli.h"
 #include "support/grow.h"
+#include "support/order.h"
 
 enum { AXIS_SAMPLES = 1500 };
 // The deepest shade of a rejected cell, so that the boundary still shows.
@@ -43,7 +44,7 @@ static bool gather_samples(const scene *view, const view_axis *axis, sample_list
 
 static void keep_distinct(sample_list *samples) {
   size_t kept = 0;
-  qsort(samples->values, samples->count, sizeof *samples->values, compare_doubles);
+  qsort(samples->values, samples->count, sizeof *samples->values, by_double);
   for (size_t i = 0; i < samples->count; i++)
     if (!kept || samples->values[i] != samples->values[kept - 1])
       samples->values[kept++] = samples->values[i];
@@ -134,7 +135,7 @@ static dendra_status scan_row(scanner *self, surface *out, size_t row, dendra_er
     self->values[column * features + view->y.feature] = out->y.edges[row];
   dendra_rows rows = {self->values, DENDRA_DOUBLES, count, features, 0, 0};
   TRY(dendra_classify(view->device, &rows, self->answers, self->scores, err));
-  if (view->shaded || (has_membership_curve(view)))
+  if (view->shaded || has_membership_curve(view))
     TRY(dendra_memberships(view->model, self->answers, self->scores, count, self->memberships,
                            err));
   for (size_t column = 0; column < count; column++) {

@@ -5,6 +5,7 @@
 
 #include "../cli.h"
 #include "scene.h"
+#include "support/order.h"
 
 // Shares of an axis's range. One-epoch boxes may pass the training range by an eighth.
 static const double BORDER = 0.17, TIGHT_BORDER = 0.04;
@@ -74,11 +75,6 @@ view_axis axis_around(dendra_span span) {
                      span.high + border_of(span, TIGHT_BORDER)};
 }
 
-int compare_doubles(const void *left, const void *right) {
-  double a = *(const double *)left, b = *(const double *)right;
-  return (a > b) - (a < b);
-}
-
 // NaN when no point has a value. With --class, only its points count.
 static double median(const scene *self, size_t feature, double *room) {
   size_t count = 0;
@@ -88,7 +84,7 @@ static double median(const scene *self, size_t feature, double *room) {
     if (wanted && isfinite(point_value(self, p, feature)))
       room[count++] = point_value(self, p, feature);
   }
-  qsort(room, count, sizeof *room, compare_doubles);
+  qsort(room, count, sizeof *room, by_double);
   return count ? room[count / 2] : NAN;
 }
 

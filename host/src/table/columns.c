@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "support/error.h"
+#include "support/order.h"
 #include "table/sheet.h"
 
 // The fewest rows that make a pattern more than chance.
@@ -17,13 +18,8 @@ static bool is_named_like_an_id(const char *name) {
   return strcmp(name, "NO") != 0 && names_among(name, names);
 }
 
-static int by_value(const void *a, const void *b) {
-  double first = *(const double *)a, second = *(const double *)b;
-  return (first > second) - (first < second);
-}
-
 void sort_numbers(double *numbers, size_t count) {
-  qsort(numbers, count, sizeof *numbers, by_value);
+  qsort(numbers, count, sizeof *numbers, by_double);
 }
 
 static bool holds_ids(const sheet *s, size_t column, double *scratch) {
