@@ -3,6 +3,7 @@
 #   DESIGN.DEFINES, DESIGN.SYNTH_FLAGS   for Yosys's read_verilog, and synth_ice40 or synth_ecp5
 #   DESIGN.SEED, DESIGN.PNR_FLAGS        for nextpnr
 #   DESIGN.PNR_INPUTS                    the files that those flags name
+#   DESIGN.PLACED                        1 has scripts/placer place the array, in nextpnr's stead
 #   DESIGN.SOURCES, DESIGN.PARAMETERS    more Verilog, and the parameters of a top of its own
 # and any setting of constraints/boards.mk. The command line overrides them: hx8k.SEED=2.
 
@@ -42,8 +43,9 @@ ecp5.SUFFIX := bit
 ecp5.SETUP := fpga $(if $(NATIVE_ECP5),,ecp5)
 ecp5.CLOCK_RULE = FREQUENCY NET "link_clk" $(1) MHZ;
 ecp5.INPUTS := scripts/ecp5_carries.py
-ecp5.ROUTE = python3 $(ecp5.INPUTS) $(1)/netlist.json $(1)/trimmed.json && \
-  $(ECP5_PREFIX)nextpnr-ecp5 --json $(1)/trimmed.json --lpf $(1)/pins.txt --textcfg $(1)/routed.txt
+ecp5.READ = python3 $(ecp5.INPUTS) $(1)/netlist.json $(1)/trimmed.json && \
+  $(ECP5_PREFIX)nextpnr-ecp5 --json $(1)/trimmed.json --lpf $(1)/pins.txt
+ecp5.ROUTE = $(call ecp5.READ,$(1)) --textcfg $(1)/routed.txt
 
 # -defer leaves the other family's modules, and the other boards', unelaborated.
 synthesis_script = \
@@ -55,7 +57,7 @@ synthesis_script = \
 # Placement is partly luck, so after a miss the script runs again, with a number to add to its seed.
 SEED_STEPS := 0 100 200 300
 route_command = export SEED=$$(($(or $($(1).SEED),1) + $$1)); \
-  $(call $(call family,$(1)).ROUTE,$(BUILD)/$(1)) $(call board_setting,$(1),DEVICE) \
+  $(call $(call family,$(1)).$(if $($(1).PLACED),PLACE_AND_)ROUTE,$(BUILD)/$(1),$(1)) $(call board_setting,$(1),DEVICE) \
   --report $(BUILD)/$(1)/report.json --log $(BUILD)/$(1)/nextpnr.log \
   --quiet --timing-allow-fail --seed $$SEED $($(1).PNR_FLAGS)
 
@@ -79,7 +81,7 @@ $(BUILD)/%/pins.txt: $$(call pin_files,$$*) $(BUILD)/%/synthesis.ys
 	  echo '$(call $(call family,$*).CLOCK_RULE,$(call megahertz,$(call link_hz,$*)))' >> $@
 
 $(BUILD)/%/routed.txt: $(BUILD)/%/route.sh $(BUILD)/%/netlist.json $(BUILD)/%/pins.txt \
-  $$($$*.PNR_INPUTS) $$($$(call family,$$*).INPUTS)
+  $$($$*.PNR_INPUTS) $$(if $$($$*.PLACED),$$(PLACER_INPUTS)) $$($$(call family,$$*).INPUTS)
 	@echo "ROUTE $*"
 	@rm -f $(call bitstream_file,$*) $(@D)/report.json
 	@for step in $(SEED_STEPS); do \

@@ -21,14 +21,14 @@ small-ecp5-fifo.DEVICE := $(ulx3s-25f.DEVICE)
 small-ecp5-fifo.SHAPE := ENGINE=0 CELLS=8 LANES=2 DEPTH=256 FEATURES=32 CLASSES=32
 small-ecp5-fifo.LINK := BOARD_ID=5 CORE_HZ=100000000 BAUD=0
 small-ecp5-fifo.SYNTH_FLAGS := $(ulx3s-85f-fifo.SYNTH_FLAGS)
+small-ecp5-fifo.PLACED := 1
 
 # Two lanes on the HX8K. Its netlist is read back from its bitstream, and so has been through the
 # chain scripts, the placer, the router and icepack.
 packed-hx8k.BOARD := hx8k
 packed-hx8k.SHAPE := ENGINE=0 CELLS=8 LANES=2 DEPTH=256 FEATURES=32 CLASSES=32
 packed-hx8k.LINK := BOARD_ID=2 CORE_HZ=96000000 BAUD=6000000
-packed-hx8k.PNR_INPUTS = $(PLACER_INPUTS)
-packed-hx8k.PNR_FLAGS = $(PLACER_FLAGS)
+packed-hx8k.PLACED := 1
 
 NETLISTS := icebreaker small-ecp5-fifo packed-hx8k
 NETLIST_SOURCES := $(wildcard tests/netlist/*.sv)

@@ -1,5 +1,6 @@
-// Improves a legal iCE40 placement by simulated annealing, and keeps it legal at every step.
-// Usage: anneal SEED < design > sites. A move trades two loose cells, or two stacks of whole tiles.
+// Improves a legal placement by simulated annealing, and keeps it legal at every step.
+// Usage: anneal SEED HEAT < design > sites.
+// A move trades two loose cells, or two stacks of whole tiles.
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,14 +11,14 @@
 
 enum {
   STEPS = 600,
-  MOVES_PER_STEP = 40000,
+  MOVES_PER_CELL = 6,
   LOCAL_TRACKS = 32,
   STACK_ODDS = 8,
   TALLEST_STACK = 6,
   DETOUR_TRIES = 6,
   REACHES = 6
 };
-static const float FIRST_HEAT = 6.0F, LAST_HEAT = 0.12F;
+static const float LAST_HEAT = 0.12F;
 
 typedef struct {
   chip chip;
@@ -32,12 +33,17 @@ typedef struct {
 static tile *tile_at(annealer *self, spot at) { return &self->chip.tiles[at.x][at.y]; }
 
 static bool is_legal(const chip *design, const tile *each) {
+  const cell *flip_flops[TILE_LUTS] = {0};
   int control = 0, tracks = 0;
   for (int z = 0; z < TILE_CELLS; z++) {
     if (each->cells[z] == NONE) continue;
     const cell *member = &design->cells[each->cells[z]];
     tracks += member->inputs;
-    if (!member->control || member->control == control) continue;
+    if (!member->control) continue;
+    const cell **own = &flip_flops[z % TILE_LUTS], *beside = flip_flops[z % TILE_LUTS ^ 1];
+    if (*own || (beside && beside->enable != member->enable)) return false;
+    *own = member;
+    if (member->control == control) continue;
     if (control) return false;
     control = member->control;
     tracks += member->control_inputs;
@@ -68,12 +74,14 @@ static float move_cell(annealer *self, int index, spot at) {
   return cost_of(self, index) - before;
 }
 
-static bool on_grid(spot at) { return at.x >= 0 && at.x < GRID && at.y >= 0 && at.y < GRID; }
+static bool on_grid(const annealer *self, spot at) {
+  return at.x >= 0 && at.x < self->chip.grid && at.y >= 0 && at.y < self->chip.grid;
+}
 
 static spot spot_near(annealer *self, spot from, int reach) {
   from.x += (int)random_below(&self->random, 2 * (size_t)reach + 1) - reach;
   from.y += (int)random_below(&self->random, 2 * (size_t)reach + 1) - reach;
-  from.z = (int)random_below(&self->random, TILE_CELLS);
+  from.z += (int)random_below(&self->random, TILE_LUTS) - from.z % TILE_LUTS;
   return from;
 }
 
@@ -93,7 +101,7 @@ static bool same_tile(spot a, spot b) { return a.x == b.x && a.y == b.y; }
 static bool find_detour(annealer *self, int pushed, spot a, spot b, spot *via) {
   for (int tries = 0; tries < DETOUR_TRIES; tries++) {
     *via = spot_near(self, b, 1 + tries);
-    if (on_grid(*via) && tile_at(self, *via)->kind == LOGIC && !same_tile(*via, a) &&
+    if (on_grid(self, *via) && tile_at(self, *via)->kind == LOGIC && !same_tile(*via, a) &&
         !same_tile(*via, b) && suits(self, pushed, *via) &&
         suits(self, tile_at(self, *via)->cells[via->z], a))
       return true;
@@ -119,7 +127,8 @@ static void try_cells(annealer *self, spot a, spot b) {
 static int stack_height(annealer *self, spot a, spot b) {
   if (b.y && self->chip.tiles[b.x][b.y - 1].joined) return 0;
   for (int height = 1; height <= TALLEST_STACK; height++) {
-    if (a.y + height > GRID || b.y + height > GRID || (a.x == b.x && abs(a.y - b.y) < height))
+    if (a.y + height > self->chip.grid || b.y + height > self->chip.grid ||
+        (a.x == b.x && abs(a.y - b.y) < height))
       break;
     const tile *first = &self->chip.tiles[a.x][a.y + height - 1];
     const tile *second = &self->chip.tiles[b.x][b.y + height - 1];
@@ -150,7 +159,7 @@ static void try_stacks(annealer *self, spot a, spot b) {
   if (!accepts(self, trade_stacks(self, a, b, height))) trade_stacks(self, a, b, height);
 }
 
-// Near moves are the likelier ones. A memory's places lie in two columns, so it looks anywhere.
+// Near moves are the likelier ones. A memory's places lie in a few lines, so it looks anywhere.
 static void try_move(annealer *self) {
   const cell *chosen =
       &self->chip.cells[random_below(&self->random, (size_t)self->chip.cell_count)];
@@ -158,8 +167,10 @@ static void try_move(annealer *self) {
   int kind = tile_at(self, a)->kind;
   if (!kind || (!chosen->loose && tile_at(self, a)->pinned)) return;
   spot b;
-  do b = spot_near(self, a, kind == LOGIC ? 1 << random_below(&self->random, REACHES) : GRID);
-  while (!on_grid(b) || same_tile(a, b) || tile_at(self, b)->kind != kind);
+  do
+    b = spot_near(self, a,
+                  kind == LOGIC ? 1 << random_below(&self->random, REACHES) : self->chip.grid);
+  while (!on_grid(self, b) || same_tile(a, b) || tile_at(self, b)->kind != kind);
   if (chosen->loose && random_below(&self->random, STACK_ODDS)) try_cells(self, a, b);
   else if (chosen->loose || !random_below(&self->random, STACK_ODDS / 2)) try_stacks(self, a, b);
 }
@@ -167,20 +178,20 @@ static void try_move(annealer *self) {
 int main(int count, char **words) {
   static annealer self;
   static cell best[MAX_CELLS];
-  if (count != 2 || !chip_read(&self.chip)) {
-    fputs("usage: anneal SEED < design > sites\n", stderr);
+  if (count != 3 || !chip_read(&self.chip)) {
+    fputs("usage: anneal SEED HEAT < design > sites\n", stderr);
     return 2;
   }
   self.random.state = strtoull(words[1], NULL, 10);
-  float best_slack = -INFINITY;
+  float first_heat = strtof(words[2], NULL), best_slack = -INFINITY;
   chip_retime(&self.chip);
   for (int step = 0; step < STEPS; step++) {
-    self.heat = FIRST_HEAT * powf(LAST_HEAT / FIRST_HEAT, (float)step / STEPS);
-    for (int move = 0; move < MOVES_PER_STEP; move++) try_move(&self);
+    self.heat = first_heat * powf(LAST_HEAT / first_heat, (float)step / STEPS);
+    for (int move = 0; move < MOVES_PER_CELL * self.chip.cell_count; move++) try_move(&self);
     float slack = chip_retime(&self.chip);
     if (step < STEPS * 3 / 4 || slack < best_slack) continue;
     best_slack = slack;
-    memcpy(best, self.chip.cells, sizeof best);
+    memcpy(best, self.chip.cells, (size_t)self.chip.cell_count * sizeof *best);
   }
   printf("%.2f\n", (double)best_slack);
   for (int n = 0; n < self.chip.cell_count; n++)

@@ -4,9 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// A fit to nextpnr's routes: a neighbour is reached directly, and all else over span wires.
-static const float NEIGHBOUR_NS = 0.59F, SPAN_NS = 0.75F, TILE_NS = 0.08F, TURN_NS = 0.25F;
-
 // A path is pulled on once its slack is below the margin, and the more the longer that lasts.
 static const float MARGIN_NS = 1.5F, URGENCY = 1.0F, HISTORY_GAIN = 0.3F, HISTORY_DECAY = 0.97F;
 
@@ -28,10 +25,13 @@ static bool read_time(float *value) {
 }
 
 static bool read_tiles(chip *self) {
-  for (int n = 0; n < GRID * GRID; n++) {
-    tile *each = &self->tiles[n / GRID][n % GRID];
+  if (!read_int(&self->grid, MAX_GRID + 1)) return false;
+  for (int n = 0; n < self->grid * self->grid; n++) {
+    int x = n / self->grid, y = n % self->grid;
+    tile *each = &self->tiles[x][y];
     for (int z = 0; z < TILE_CELLS; z++) each->cells[z] = NONE;
-    if (!read_int(&each->kind, GRID) || !read_int(&each->pinned, 2) || !read_int(&each->joined, 2))
+    if (!read_int(&each->kind, KINDS) || !read_int(&each->pinned, 2) ||
+        !read_int(&each->joined, 2) || !read_time(&self->wire_delays[x][y]))
       return false;
   }
   return true;
@@ -41,9 +41,10 @@ static bool read_cells(chip *self) {
   if (!read_int(&self->cell_count, MAX_CELLS)) return false;
   for (int n = 0; n < self->cell_count; n++) {
     cell *each = &self->cells[n];
-    if (!read_int(&each->x, GRID) || !read_int(&each->y, GRID) || !read_int(&each->z, TILE_CELLS) ||
-        !read_int(&each->loose, 2) || !read_int(&each->inputs, TILE_CELLS) ||
-        !read_int(&each->control, MAX_CELLS) || !read_int(&each->control_inputs, TILE_CELLS))
+    if (!read_int(&each->x, self->grid) || !read_int(&each->y, self->grid) ||
+        !read_int(&each->z, TILE_CELLS) || !read_int(&each->loose, 2) ||
+        !read_int(&each->inputs, TILE_CELLS) || !read_int(&each->control, MAX_CELLS) ||
+        !read_int(&each->enable, MAX_CELLS) || !read_int(&each->control_inputs, TILE_CELLS))
       return false;
     self->tiles[each->x][each->y].cells[each->z] = n;
   }
@@ -88,11 +89,6 @@ bool chip_read(chip *self) {
   if (!read_tiles(self) || !read_cells(self) || !read_graph(self)) return false;
   list_wires(self);
   list_wires(self);
-  for (int dx = 0; dx < GRID; dx++)
-    for (int dy = 0; dy < GRID; dy++)
-      self->wire_delays[dx][dy] =
-          TILE_NS * (float)(dx + dy) +
-          (dx <= 1 && dy <= 1 ? NEIGHBOUR_NS - TILE_NS : SPAN_NS + (dx && dy ? TURN_NS : 0));
   return true;
 }
 

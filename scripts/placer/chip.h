@@ -1,16 +1,18 @@
-// A placed iCE40 design and its timing graph. Times are nanoseconds on an HX8K.
+// A placed design and its timing graph. Times are nanoseconds.
 #pragma once
 
 #include <stdbool.h>
 
 enum {
-  GRID = 34,
-  TILE_CELLS = 8,
-  MAX_CELLS = 8192,
-  MAX_NODES = 32768,
-  MAX_EDGES = 65536,
+  MAX_GRID = 128,
+  TILE_LUTS = 8,
+  TILE_CELLS = 2 * TILE_LUTS, // the LUTs, and then a place for a lone flip-flop beside each
+  MAX_CELLS = 1 << 17,
+  MAX_NODES = 1 << 19,
+  MAX_EDGES = 1 << 20,
   NONE = -1,
-  LOGIC = 1
+  LOGIC = 1,
+  KINDS = 3
 };
 
 typedef struct {
@@ -22,10 +24,11 @@ typedef struct {
 
 typedef struct {
   int x, y, z;
-  int loose;          // a logic cell outside any chain
-  int inputs;         // local tracks that it takes
-  int control;        // its flip-flop's clock, enable and reset, as one number; 0 without one
-  int control_inputs; // local tracks that those take
+  int loose;                  // a logic cell outside any chain
+  int inputs;                 // local tracks that it takes
+  int control;                // what its flip-flop must share with the tile's; 0 without one
+  int enable;                 // and with that of the neighbouring LUT
+  int control_inputs;         // local tracks that the control takes
   int first_wire, wire_count; // in chip.wires
 } cell;
 
@@ -52,16 +55,16 @@ typedef struct {
 } wire;
 
 typedef struct {
-  tile tiles[GRID][GRID];
+  tile tiles[MAX_GRID][MAX_GRID];
   cell cells[MAX_CELLS];
   node nodes[MAX_NODES];
   edge edges[MAX_EDGES];
   wire wires[2 * MAX_EDGES];
-  int cell_count, node_count, edge_count;
-  float wire_delays[GRID][GRID]; // by distance
+  int grid, cell_count, node_count, edge_count;
+  float wire_delays[MAX_GRID][MAX_GRID]; // by distance
 } chip;
 
-// Reads what place.py writes. False if it is malformed.
+// Reads what annealing.py writes. False if it is malformed.
 bool chip_read(chip *self);
 // What the cell's wires cost where they now lie.
 float chip_cell_cost(const chip *self, int index);

@@ -2,10 +2,9 @@
 
 import re
 
-Tile = tuple[int, int]
+from netlist import TILE_LUTS, Tile
 
 PAIR_TILES = 4
-TILE_CELLS = 8
 LANE_PART = re.compile(
     r"groups\[(\d+)\]\.group\.lanes\[(\d+)\]\.lane\.(ring\[\d+\]|fold|sum|best)\."
 )
@@ -50,5 +49,5 @@ def pinned_tile(names: list[str], is_up5k: bool) -> Tile | None:
         return None
     part = match[3]
     if not names[0].endswith(".lc"):  # Yosys made it: the sum's low byte has a carry-out too
-        part = "low" if len(names) > TILE_CELLS else "high"
+        part = "low" if len(names) > TILE_LUTS else "high"
     return (up5k_tile if is_up5k else hx8k_tile)(int(match[1]), int(match[2]), part)
