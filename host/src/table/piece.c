@@ -14,7 +14,7 @@ static double word_value(piece *p, const binding *b, size_t feature) {
   const bound_feature *f = &b->features[feature];
   const char *cell = record_cell(&p->split.row, f->column);
   size_t size = p->split.row.entries[f->column].size,
-         index = words_find_sized(&f->words, cell, size);
+         index = words_find_padded(&f->words, cell, size);
   if (index != WORD_ABSENT) return (double)(uint32_t)index;
   bool is_new = false;
   double value = size ? spelling_value(b->model, feature, cell, &p->word, &is_new) : NAN;

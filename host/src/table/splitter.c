@@ -45,7 +45,8 @@ void splitter_free(splitter *s) {
 
 static bool has_room(splitter *s, size_t cells, size_t bytes) {
   if (cells > MOST_COLUMNS) s->trouble = SPLIT_WIDE_ROW;
-  else if (!GROW(s->row.text, s->text_room, bytes) || !GROW(s->row.entries, s->entry_room, cells))
+  else if (!GROW(s->row.text, s->text_room, bytes + WORD_KEY_BYTES) ||
+           !GROW(s->row.entries, s->entry_room, cells))
     s->trouble = SPLIT_NO_MEMORY;
   return s->trouble == SPLIT_FINE;
 }

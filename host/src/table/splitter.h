@@ -14,7 +14,7 @@ typedef struct {
 } record_entry;
 
 typedef struct {
-  char *text; // the cells, each trimmed and ended by a NUL
+  char *text; // the cells, each trimmed and ended by a NUL; WORD_KEY_BYTES more may be read
   record_entry *entries;
   size_t count, size; // cells, and bytes of text
   const char *start;  // in the source
