@@ -34,4 +34,4 @@ test-soc: ## test both buses, and firmware that classifies and learns on a LiteX
 route-soc: ## place and route that SoC for the ULX3S 25F
 	@VENV=$(VENV) scripts/setup build test soc $(ecp5.SETUP)
 	@$(MAKE) $(BUILD)/dendra python
-	NEXTPNR=$(or $(NATIVE_ECP5),$(abspath $(ECP5_PREFIX)nextpnr-ecp5)) $(SOC_TESTS) -s -k routes
+	NEXTPNR=$(abspath $(ECP5_PREFIX)nextpnr-ecp5) $(SOC_TESTS) -s -k routes

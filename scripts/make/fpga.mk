@@ -29,8 +29,8 @@ megahertz = $(shell awk 'BEGIN { printf "%.6f", $(1) / 1e6 }')
 # $(call write_if_changed,TEXT), so that a changed setting rebuilds what it concerns and no more.
 write_if_changed = mkdir -p $(@D) && { printf '%s\n' '$(1)' | cmp -s - $@ || printf '%s\n' '$(1)' > $@; }
 
-NATIVE_ECP5 := $(shell command -v nextpnr-ecp5)
-ECP5_PREFIX := $(if $(NATIVE_ECP5),,$(VENV)/bin/yowasp-)
+# Always the pinned build, since the placer reads and writes its packed netlists.
+ECP5_PREFIX := $(VENV)/bin/yowasp-
 
 ice40.DEFINE := -DDENDRA_ICE40
 ice40.SUFFIX := bin
@@ -40,7 +40,7 @@ ice40.ROUTE = nextpnr-ice40 --json $(1)/netlist.json --pcf $(1)/pins.txt --asc $
 
 ecp5.DEFINE := -DDENDRA_ECP5
 ecp5.SUFFIX := bit
-ecp5.SETUP := fpga $(if $(NATIVE_ECP5),,ecp5)
+ecp5.SETUP := fpga ecp5
 ecp5.CLOCK_RULE = FREQUENCY NET "link_clk" $(1) MHZ;
 ecp5.INPUTS := scripts/ecp5_carries.py
 ecp5.READ = python3 $(ecp5.INPUTS) $(1)/netlist.json $(1)/trimmed.json && \

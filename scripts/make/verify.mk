@@ -77,3 +77,5 @@ ci-hardware: ## build the iCE40 bitstreams, a small ECP5 one and the example, an
 	@VENV=$(VENV) scripts/setup build $(ecp5.SETUP)
 	@$(MAKE) --output-sync=target test-netlists \
 	  $(foreach d,hx8k icebreaker small-ecp5-fifo example,$(call bitstream_file,$(d)))
+# No simulation would notice if placing lost the ties of the block RAMs' open inputs.
+	grep -q '^enum: CIB.JLSR0MUX' $(BUILD)/small-ecp5-fifo/routed.txt
