@@ -2,6 +2,8 @@
 #include "native.h"
 
 #include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 static const char device_capsule[] = "dendra.device";
@@ -111,10 +113,34 @@ static PyObject *convert_answers(PyObject *args, answer_reader *read) {
 FUNCTION(estimates) { return convert_answers(args, dendra_estimates); }
 FUNCTION(familiarities) { return convert_answers(args, dendra_familiarities); }
 
-PyMethodDef device_functions[] = {ENTRY(open_device),
-                                  ENTRY(classify),
-                                  ENTRY(memberships),
-                                  ENTRY(probabilities),
-                                  ENTRY(estimates),
-                                  ENTRY(familiarities),
-                                  {0}};
+static inline void copy_labels(const Py_buffer *labels, size_t size, bool last_is_unknown,
+                               const dendra_answer *answers, size_t rows, char *restrict out) {
+  const char *first = labels->buf;
+  size_t last = (size_t)labels->len / size - 1;
+  for (size_t row = 0; row < rows; row++) {
+    size_t index =
+        last_is_unknown && !answers[row].accepted ? last : MIN(answers[row].nearest, last);
+    memcpy(out + row * size, first + index * size, size);
+  }
+}
+
+FUNCTION(pick_labels) {
+  Py_buffer labels, answers, out;
+  int unknown;
+  if (!PyArg_ParseTuple(args, "y*py*w*", &labels, &unknown, &answers, &out)) return NULL;
+  size_t rows = (size_t)answers.len / sizeof(dendra_answer), size = (size_t)labels.itemsize;
+  bool sized = holds(&out, rows, size);
+  if (sized && labels.len) { // the common sizes get loops of their own
+    if (size == 8 && !unknown) copy_labels(&labels, 8, false, answers.buf, rows, out.buf);
+    else if (size == 4 && !unknown) copy_labels(&labels, 4, false, answers.buf, rows, out.buf);
+    else copy_labels(&labels, size, unknown, answers.buf, rows, out.buf);
+  }
+  PyBuffer_Release(&labels);
+  PyBuffer_Release(&answers);
+  PyBuffer_Release(&out);
+  return sized ? Py_NewRef(Py_None) : NULL;
+}
+
+PyMethodDef device_functions[] = {
+    ENTRY(open_device), ENTRY(classify),      ENTRY(memberships), ENTRY(probabilities),
+    ENTRY(estimates),   ENTRY(familiarities), ENTRY(pick_labels), {0}};

@@ -110,6 +110,15 @@ def test_predict_gives_the_unknown_label_to_rejected_rows(classes, unknown):
     ]
 
 
+@pytest.mark.parametrize("dtype", ["i1", "i4", "i8", "f4", "U3", "M8[D]"])
+def test_predict_gives_labels_of_the_type_that_it_was_taught(fitted, dtype):
+    classes = np.array([101, 102, 103]).astype(dtype)
+    classifier = DendraClassifier(**QUICK).fit(ROWS, classes[fitted.classes_.searchsorted(LABELS)])
+    labels = classifier.predict(ROWS)
+    assert labels.dtype == classes.dtype
+    assert (labels == classes[classifier.decision_function(ROWS).argmax(1)]).all()
+
+
 def test_a_row_that_the_guard_rejects_ranks_below_every_accepted_one(fitted):
     far = ROWS + np.array([0, np.inf, 0, 0])
     assert fitted.rejected(far).all()

@@ -220,3 +220,9 @@ def test_a_long_matrix_that_needs_converting_is_not_copied_whole(fitted, convert
     assert (fitted.decision_function(table) == expected).all()
     if isinstance(table, np.ndarray):
         assert peak_bytes(fitted.rejected, table) < rows.nbytes
+
+
+def test_the_probabilities_of_a_long_matrix_need_little_memory_beyond_their_own(fitted):
+    rows, expected = (np.tile(part, (10000, 1)) for part in (ROWS, fitted.predict_proba(ROWS)))
+    assert (fitted.predict_proba(rows) == expected).all()
+    assert peak_bytes(fitted.predict_proba, rows) < 1.3 * expected.nbytes

@@ -208,10 +208,10 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         results = [np.empty(rows, ANSWER)]
         if with_scores:
             results.append(np.empty((rows, len(runner.classes)), np.int32))
-        if rows * columns <= _tables.BLOCK_CELLS:
-            runner.classify(self.device, threads, _values.for_model(table, runner), *results)
+        if _tables.is_readable(table) and not runner.reads_words:
+            runner.classify(self.device, threads, table, *results)
             return results
-        for block, part in _tables.blocks(table):
+        for block, part in _tables.blocks(table, columns):
             values = _values.for_model(part, runner)
             runner.classify(self.device, threads, values, *(result[block] for result in results))
         return results

@@ -13,7 +13,7 @@ from sklearn.utils import check_consistent_length
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.metaestimators import available_if
 
-from . import _labels, _native
+from . import _labels, _native, _tables
 from ._learner import Learner, can_learn
 from ._names import Names
 from ._runner import Array, Runner
@@ -84,11 +84,9 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
         """Each row's nearest class or, if it is rejected and there is one, `unknown_label`."""
         (answers,) = self._classify(X)
         if self.unknown_label is None:
-            return self._model_classes.take(answers["nearest"])
+            return _labels.pick(self._model_classes, answers)
         labels = _labels.append(self._model_classes, self.unknown_label)
-        return labels.take(
-            np.where(answers["accepted"], answers["nearest"], len(self._model_classes))
-        )
+        return _labels.pick(labels, answers, last_is_unknown=True)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """The accuracy of `predict`. As in `dendra eval`, a label may be spelt in any usual way."""
@@ -163,7 +161,15 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
     def _convert(
         self, X: ArrayLike, convert: Callable[[_native.Model, Array, Array, Array], None]
     ) -> Array:
-        answers, scores = self._classify(X, with_scores=True)
-        converted = np.empty(scores.shape)
-        convert(self._runner.model, answers, scores, converted)
+        """A long table goes in blocks, whose scores stay in the cache."""
+        runner = self._fitted()
+        classes = len(runner.classes)
+        if runner.window:
+            answers, scores = self._classify(X, with_scores=True)
+            convert(runner.model, answers, scores, converted := np.empty(scores.shape))
+            return self._by_class(converted)
+        table = self._checked(X, runner)
+        converted = np.empty((table.shape[0], classes))
+        for block, part in _tables.blocks(table, classes):
+            convert(runner.model, *self._classify_rows(part, runner, True), converted[block])
         return self._by_class(converted)

@@ -47,6 +47,15 @@ def parse(texts: list[str]) -> Array:
     return np.array(texts, dtype=object)
 
 
+def pick(labels: Array, answers: Array, last_is_unknown: bool = False) -> Array:
+    """The label of each answer's nearest class. NumPy would take as long as a small model."""
+    if labels.dtype.kind not in "biufU":
+        return labels.take(pick(np.arange(len(labels)), answers, last_is_unknown))
+    picked = np.empty(len(answers), labels.dtype)
+    _native.pick_labels(labels, last_is_unknown, answers, picked)
+    return picked
+
+
 def append(labels: Array, label: Any) -> Array:
     """Keeps numbers numbers and text text, which NumPy would not do when they are mixed."""
     both_numbers = labels.dtype.kind in "biuf" and isinstance(label, Real)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -53,13 +53,19 @@ def is_short(X: Any) -> bool:
     return not issparse(X) and X.shape[0] <= (_SHORT_POLARS_ROWS if _is_polars(X) else _SHORT_ROWS)
 
 
-def blocks(X: Any) -> Iterator[tuple[slice, Any]]:
-    """X in parts that are converted in turn, so that it needs no full copy."""
-    (rows, columns), is_array = X.shape, isinstance(X, np.ndarray)
-    least = 1 if is_array or issparse(X) else _BLOCK_FRAME_ROWS
-    step = rows if is_array and X.dtype in FLOATS else max(BLOCK_CELLS // columns, least)
-    for block in (slice(first, first + step) for first in range(0, rows, step)):
-        yield block, X.iloc[block] if is_pandas(X) else X[block]
+def blocks(X: Any, width: int) -> Iterable[tuple[slice, Any]]:
+    """X in parts, so that a step which makes `width` cells of each row never holds them all."""
+    least = 1 if isinstance(X, np.ndarray) or issparse(X) else _BLOCK_FRAME_ROWS
+    rows, step = X.shape[0], max(BLOCK_CELLS // width, least)
+    if rows <= step:
+        return [(slice(None), X)]
+    spans = (slice(first, first + step) for first in range(0, rows, step))
+    return ((span, X.iloc[span] if is_pandas(X) else X[span]) for span in spans)
+
+
+def is_readable(X: Any) -> bool:
+    """Whether the library can read X as it is. It takes two strides of zero for packed rows."""
+    return isinstance(X, np.ndarray) and X.dtype in FLOATS and X.flags.aligned and any(X.strides)
 
 
 def numbers(X: Any) -> Array | None:
@@ -69,8 +75,7 @@ def numbers(X: Any) -> Array | None:
         return None
     if array.dtype not in FLOATS:
         return array.astype(np.float32 if array.itemsize <= 2 else np.float64)
-    # The library reads any aligned strides, except that two zeros mean packed rows.
-    return array if array.flags.aligned and any(array.strides) else array.copy()
+    return array if is_readable(array) else array.copy()
 
 
 def _numeric_array(X: Any) -> Any:
