@@ -23,19 +23,26 @@ Test(cpu, random_models_give_the_reference_bits) {
   }
 }
 
+// Frees the rows.
+static void expect_doubles_and_floats(const dendra_model *model, dendra_rows doubles,
+                                      uint64_t seed) {
+  size_t cells = doubles.count * doubles.columns;
+  float *narrowed = calloc(cells, sizeof *narrowed);
+  for (size_t i = 0; i < cells; i++) narrowed[i] = (float)((const double *)doubles.data)[i];
+  dendra_rows floats = doubles;
+  floats.data = narrowed, floats.format = DENDRA_FLOATS;
+  expect_every_level(model, &doubles, seed);
+  expect_every_level(model, &floats, seed);
+  free((void *)doubles.data);
+  free(narrowed);
+}
+
 static void expect_every_format(random_source *random, const dendra_model *model, size_t count,
                                 uint64_t seed) {
   dendra_rows codes = random_codes(random, model, count);
-  dendra_rows doubles = random_values(random, model, count), floats = doubles;
-  float *narrowed = calloc(count * floats.columns + 1, sizeof *narrowed);
-  for (size_t i = 0; i < count * floats.columns; i++)
-    narrowed[i] = (float)((const double *)doubles.data)[i];
-  floats.data = narrowed, floats.format = DENDRA_FLOATS;
-  const dendra_rows *forms[] = {&codes, &doubles, &floats};
-  for (size_t i = 0; i < 3; i++) {
-    expect_every_level(model, forms[i], seed);
-    free((void *)forms[i]->data);
-  }
+  expect_every_level(model, &codes, seed);
+  free((void *)codes.data);
+  expect_doubles_and_floats(model, random_values(random, model, count), seed);
 }
 
 Test(cpu, steps_stand_ins_recuts_and_numbers_give_the_reference_bits) {
@@ -117,28 +124,34 @@ Test(cpu, large_somas_and_long_unions_give_the_reference_bits) {
   }
 }
 
-// The encoder then takes its short ways: a few thresholds, or a range check alone.
+// Guards a column, and fills it with values on and just below its accepted cuts. One row gets a
+// value at the guard's edge, or a gap.
+static void guard_column(random_source *random, model_feature *feature, const dendra_rows *rows) {
+  size_t cuts = feature->cut_count;
+  if (cuts < 8) return;
+  feature->lowest = feature->first_code + 2;
+  feature->highest = feature->first_code + cuts - 2;
+  feature->stand_in = random_below(random, 2) ? feature->highest : NO_STAND_IN;
+  double edges[] = {feature->cuts[1], feature->cuts[cuts - 2], NAN};
+  size_t odd_row = random_below(random, 3 * rows->count);
+  for (size_t row = 0; row < rows->count; row++) {
+    double value = row == odd_row ? edges[random_below(random, 3)]
+                                  : feature->cuts[3 + random_below(random, cuts - 6)];
+    if (random_below(random, 2)) value = nextafterf((float)value, -INFINITY);
+    ((double *)rows->data)[row * rows->columns + feature->column] = value;
+  }
+}
+
+// The device then takes its short ways: a few thresholds, the sieve, or a range check alone.
 Test(cpu, columns_that_are_read_little_or_not_at_all_are_still_guarded) {
-  enum { FEATURES = 23, ROWS = 300 };
-  for (uint64_t seed = 0; seed < 12; seed++) {
+  static const size_t batches[] = {30, 67, 130, 255, 600};
+  for (uint64_t seed = 0; seed < 20; seed++) {
     random_source random = {seed};
-    dendra_model *model = random_model(&random, (model_sizes){FEATURES, 2, 0, 4, 4, true, 90});
-    dendra_rows odd = random_values(&random, model, ROWS);
-    double(*values)[FEATURES] = (void *)odd.data;
-    for (size_t f = 0; f < FEATURES; f++) {
-      model_feature *feature = &model->features[f];
-      if (feature->cut_count < 8) continue;
-      feature->lowest = feature->first_code + 2;
-      feature->highest = feature->first_code + feature->cut_count - 2;
-      feature->stand_in = f % 2 ? feature->highest : NO_STAND_IN;
-      double edges[] = {feature->cuts[1], feature->cuts[feature->cut_count - 2], NAN};
-      for (size_t row = 0; row < ROWS; row++)
-        values[row][f] = row == 13 * f
-                             ? nextafter(edges[seed % 3], seed % 2 ? -1e9 : edges[seed % 3])
-                             : feature->cuts[feature->cut_count / 2];
-    }
-    expect_every_level(model, &odd, seed);
-    free(values);
+    model_sizes sizes = {16 + 3 * seed, 3, seed % 3 == 0, 4 + seed, 4, true, seed % 4 ? 100 : 90};
+    dendra_model *model = random_model(&random, sizes);
+    dendra_rows rows = random_values(&random, model, batches[seed % 5]);
+    for (size_t f = 0; f < sizes.features; f++) guard_column(&random, &model->features[f], &rows);
+    expect_doubles_and_floats(model, rows, seed);
     dendra_model_free(model);
   }
 }

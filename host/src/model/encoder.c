@@ -2,6 +2,7 @@
 #include "model/encoder.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "model/encoder_search.h"
 #include "support/error.h"
@@ -36,15 +37,28 @@ bool encoder_row(const encoder *self, const dendra_rows *rows, size_t row, uint8
   return WIDE_AT(self->level, encode_row)(self, &one, inputs);
 }
 
+static search_span all_searches(const encoder *self) {
+  return (search_span){self->searches, self->searches + self->search_count};
+}
+
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride) {
   if (rows->format != DENDRA_CODES && rows->count < ROWS_WORTH_VECTORS)
     encode_singly(self->model, *rows, codes, stride);
-  else WIDE_AT(self->level, encode_rows)(self, rows, (code_target){codes, NULL, stride, 1});
+  else
+    WIDE_AT(self->level, encode_rows)
+    (self, all_searches(self), rows, (code_target){codes, NULL, stride, 1});
 }
 
-void encoder_tile(const encoder *self, const dendra_rows *rows, uint8_t *lines, uint8_t *refused) {
+void encoder_tile(const encoder *self, const dendra_rows *rows, const bool *wanted, uint8_t *lines,
+                  uint8_t *refused) {
   code_target tile = {lines, refused, 1, TILE_ROWS_AT(self->level)};
-  WIDE_AT(self->level, encode_rows)(self, rows, tile);
+  memset(refused, 0, tile.feature_step);
+  search_span all = all_searches(self), span = {all.first, all.first};
+  if (!wanted) WIDE_AT(self->level, encode_rows)(self, all, rows, tile);
+  for (; wanted && span.end < all.end; span.first = span.end) {
+    while (span.end < all.end && wanted[span.end->column] == wanted[span.first->column]) span.end++;
+    if (wanted[span.first->column]) WIDE_AT(self->level, encode_rows)(self, span, rows, tile);
+  }
 }
 
 dendra_status dendra_encode(const dendra_model *model, const dendra_rows *rows, uint8_t *codes,

@@ -4,13 +4,13 @@
 
 #include <sys/param.h>
 
+#include "model/encoder_search.h"
+#include "model/encoder_usual.h"
 #include "support/rows.h"
-#include "support/vector_floats.h"
 
 enum {
   RUN_VECTORS = 8, // enough independent searches to keep a processor busy
   RUN = RUN_VECTORS * FLOAT_LANES,
-  BAND = QUAD_FLOATS, // columns that are read together
   CACHE_LINE = 64
 };
 
@@ -27,17 +27,35 @@ SIMD_INLINE simde__m128 band_keys(const dendra_rows *band, size_t row) {
 }
 
 // Reads a vector's worth of rows from `top` on. Any past the first `count` repeat the last.
-SIMD_INLINE void transpose_band(dendra_rows band, size_t top, size_t count, run_keys keys[BAND]) {
+SIMD_INLINE ints transpose_band(dendra_rows band, size_t top, size_t count, floats gains,
+                                floats offsets, run_keys keys[BAND]) {
   band.data = rows_cell(&band, top, 0);
   floats lines[BAND];
+  ints bits = {0};
   for (size_t i = 0; i < BAND; i++) {
     simde__m128 quads[FLOAT_LANES / BAND];
     for (size_t q = 0; q < FLOAT_LANES / BAND; q++)
       quads[q] = band_keys(&band, MIN(BAND * q + i, count - 1));
     lines[i] = join_quads(quads);
+    bits |= unusual_bits(lines[i], gains, offsets);
   }
   transpose_quads(lines);
   for (size_t c = 0; c < BAND; c++) keys[c].vectors[top / FLOAT_LANES] = lines[c];
+  return bits;
+}
+
+SIMD_INLINE unsigned read_across(const dendra_rows *band, const float *gains, const float *offsets,
+                                 run_keys keys[BAND]) {
+  floats gain = (floats)load_table(gains), offset = (floats)load_table(offsets);
+  ints bits = {0};
+  size_t top = 0;
+#pragma GCC unroll 1
+  for (; top + FLOAT_LANES <= band->count; top += FLOAT_LANES)
+    bits |= transpose_band(*band, top, FLOAT_LANES, gain, offset, keys);
+  if (top < band->count) bits |= transpose_band(*band, top, band->count - top, gain, offset, keys);
+  unsigned lanes = unusual_lanes(bits);
+  for (size_t half = FLOAT_LANES / 2; half >= BAND; half /= 2) lanes |= lanes >> half;
+  return lanes;
 }
 
 SIMD_INLINE void read_column(dendra_rows band, size_t column, ptrdiff_t row_stride,
@@ -46,22 +64,30 @@ SIMD_INLINE void read_column(dendra_rows band, size_t column, ptrdiff_t row_stri
   for (size_t row = 0; row < band.count; row++) keys[row] = (float)rows_value(&band, row, column);
 }
 
-SIMD_INLINE void read_keys(const dendra_rows *band, run_keys keys[BAND]) {
+SIMD_INLINE bool read_down(const dendra_rows *band, size_t column, float gain, float offset,
+                           run_keys *keys) {
   ptrdiff_t size = (ptrdiff_t)format_size(band->format);
-  if (band->columns == BAND && band->column_stride == size) {
-    size_t top = 0;
-    for (; top + FLOAT_LANES <= band->count; top += FLOAT_LANES)
-      transpose_band(*band, top, FLOAT_LANES, keys);
-    if (top < band->count) transpose_band(*band, top, band->count - top, keys);
-  } else {
-    for (size_t c = 0; c < band->columns; c++) {
-      if (band->row_stride == size) read_column(*band, c, size, keys[c].each); // in vectors
-      else read_column(*band, c, band->row_stride, keys[c].each);
-      for (size_t row = band->count; row % FLOAT_LANES; row++) keys[c].each[row] = keys[c].each[0];
-    }
-  }
+  if (band->row_stride == size) read_column(*band, column, size, keys->each); // in vectors
+  else read_column(*band, column, band->row_stride, keys->each);
+  for (size_t row = band->count; row % FLOAT_LANES; row++) keys->each[row] = keys->each[0];
+  ints bits = {0};
+  for (size_t v = 0; v < howmany(band->count, FLOAT_LANES); v++)
+    bits |= unusual_bits(keys->vectors[v], all_floats(gain), all_floats(offset));
+  return unusual_lanes(bits);
+}
+
+// Bit c of the result tells whether column c has an unusual key.
+SIMD_INLINE unsigned read_keys(const dendra_rows *band, const float *gains, const float *offsets,
+                               run_keys keys[BAND]) {
+  unsigned unusual = 0;
+  if (band->columns == BAND && band->column_stride == (ptrdiff_t)format_size(band->format))
+    unusual = read_across(band, gains, offsets, keys);
+  else
+    for (size_t c = 0; c < band->columns; c++)
+      unusual |= (unsigned)read_down(band, c, gains[c], offsets[c], &keys[c]) << c;
   for (size_t v = howmany(band->count, FLOAT_LANES); v < RUN_VECTORS; v++)
     for (size_t c = 0; c < band->columns; c++) keys[c].vectors[v] = keys[c].vectors[0];
+  return unusual;
 }
 
 SIMD_INLINE bool keys_are_exact(const dendra_rows *column, const run_keys *keys) {

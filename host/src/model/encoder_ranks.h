@@ -112,10 +112,6 @@ SIMD_INLINE void settle_ties(const double *cuts, const dendra_rows *column, cons
 }
 
 SIMD_INLINE void rank_gaps(const feature_search *search, const run_keys *keys, run_ranks *ranks) {
-  lane_set gaps = {0};
-  for (size_t v = 0; v < RUN_VECTORS; v += 2)
-    gaps |= either_nan(keys->vectors[v], keys->vectors[v + 1]);
-  if (!lane_bits(gaps)) return;
   floats missing = (floats)((ints){0} + search->missing_rank);
   for (size_t v = 0; v < RUN_VECTORS; v++)
     ranks->vectors[v] = (ints)choose(either_nan(keys->vectors[v], keys->vectors[v]), missing,
@@ -123,14 +119,14 @@ SIMD_INLINE void rank_gaps(const feature_search *search, const run_keys *keys, r
 }
 
 SIMD_INLINE void find_ranks(const feature_search *search, const dendra_rows *column,
-                            const run_keys *keys, run_ranks *ranks) {
+                            const run_keys *keys, bool unusual, run_ranks *ranks) {
   run_ties ties = {0};
   descend(search, column->format, keys, ranks, ties);
   if (HAS_GROUPS && search->grouped)
     for (size_t top = 0; top < column->count; top += GROUP_CUTS)
       count_in_groups(search, column, top, keys->each, ranks->each);
   settle_ties(search->cuts, column, ties, ranks->each);
-  rank_gaps(search, keys, ranks);
+  if (unusual) rank_gaps(search, keys, ranks);
 }
 
 // For a lone value: counts the top levels' pivots all at once, and then the cuts that are left.

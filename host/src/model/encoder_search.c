@@ -20,11 +20,8 @@ static void add_border(feature_use *use, int code) {
 }
 
 static void note_uses(const dendra_model *model, feature_use *uses) {
-  for (size_t f = 0; f < model->feature_count; f++) {
+  for (size_t f = 0; f < model->feature_count; f++)
     uses[f].every_code = model->engine == DENDRA_ENGINE_TREE && model->input_used[f];
-    add_border(&uses[f], model->features[f].lowest);
-    add_border(&uses[f], model->features[f].highest + 1);
-  }
   for (size_t k = 0; k < model->dendrite_count; k++) {
     const model_dendrite *dendrite = &model->dendrites[k];
     for (size_t p = 0; p < dendrite->pair_count; p++) {
@@ -65,11 +62,15 @@ static float round_up(double cut) {
   return nearest;
 }
 
-// The least value that has this code or a higher one.
+// The least value that has this code or a higher one, or NaN if there is none.
 static double least_value(const model_feature *feature, int code) {
   if (code <= feature->first_code) return -INFINITY;
   size_t cut = (size_t)code - feature->first_code - 1;
-  return cut < feature->cut_count ? feature->cuts[cut] : INFINITY;
+  return cut < feature->cut_count ? feature->cuts[cut] : NAN;
+}
+
+float encoder_least_float(const model_feature *feature, int code) {
+  return round_up(least_value(feature, code));
 }
 
 static void plant_trees(feature_search *search) {
@@ -119,7 +120,7 @@ static bool list_wholes(const model_feature *feature, const model_feature *colum
   double pieces = ceil((high - low + 1) / LISTED_CODES);
   int levels = search->depth + (search->grouped ? DEPTH_MAX - TOP_DEPTH : 0);
   if (!column->whole || !shuffles_at(level) || !(fabs(low) < EXACT_FLOAT) || !(pieces >= 1) ||
-      pieces > MIN(MOST_PIECES, 3 * (levels - 1)))
+      pieces > MIN(MOST_PIECES, 3 * (levels - 2)))
     return true;
   whole_table *table = search->wholes = malloc(sizeof *table);
   if (!table) return false;
@@ -141,8 +142,10 @@ static bool add_search(encoder *self, size_t f, const feature_use *use) {
                              .first_code = feature->first_code,
                              .missing_rank = (uint8_t)(feature->missing_code - feature->first_code),
                              .only_guarded = unread,
-                             .safe_low = (float)least_value(feature, feature->lowest),
-                             .safe_high = (float)least_value(feature, feature->highest + 1),
+                             .low = least_value(feature, feature->lowest),
+                             .high = least_value(feature, feature->highest + 1),
+                             .takes_gaps = feature->missing_code >= feature->lowest &&
+                                           feature->missing_code <= feature->highest,
                              .lowest = feature->lowest,
                              .highest = feature->highest,
                              .stand_in = feature->stand_in};
@@ -166,7 +169,8 @@ dendra_status encoder_build(const dendra_model *model, encoder_purpose purpose, 
   for (size_t f = 0; built && f < count; f++) built = add_search(self, f, uses ? &uses[f] : NULL);
   free(uses);
   if (built) qsort(self->searches, self->search_count, sizeof *self->searches, compare_columns);
-  else encoder_free(self);
+  built = built && encoder_find_usual(self);
+  if (!built) encoder_free(self);
   *out = built ? self : NULL;
   return built ? DENDRA_OK : fail_memory(err);
 }
@@ -180,5 +184,6 @@ void encoder_free(encoder *self) {
     free(self->searches[i].cuts);
     free(self->searches[i].wholes);
   }
+  if (self) free(self->gains);
   free(self);
 }

@@ -11,7 +11,8 @@ enum {
   TOP_DEPTH = 5,
   GROUP_CUTS = 1 << (DEPTH_MAX - TOP_DEPTH),
   LISTED_CODES = 16, // that one byte shuffle picks from
-  MOST_PIECES = 15
+  MOST_PIECES = 15,
+  BAND = 4 // columns that are read together
 };
 
 #define GROUPS_AT(level) (VECTOR_BYTES_AT(level) == GROUP_CUTS * sizeof(float))
@@ -41,18 +42,28 @@ typedef struct {
   uint8_t codes[LISTED_CODES], first_code;
   uint8_t missing_rank;
 
-  bool only_guarded;         // nothing else reads the feature
-  float safe_low, safe_high; // the guard admits a value whose nearest float lies strictly between
+  bool only_guarded; // nothing else reads the feature
   uint8_t lowest, highest;
   int16_t stand_in;
+  // The same guard on values: from low up to, but without, high. No value reaches a NaN.
+  double low, high;
+  bool takes_gaps;
 } feature_search;
 
 struct encoder {
   const dendra_model *model;
   simd_level level;
+  float *gains, *offsets; // by column
   size_t search_count;
   feature_search searches[]; // in the order of their columns
 };
+
+// Sets the gains and offsets, once the searches stand.
+bool encoder_find_usual(encoder *self);
+
+typedef struct {
+  const feature_search *first, *end;
+} search_span;
 
 // Where a kernel writes: at codes + row * row_step + feature * feature_step. With `refused` that is
 // a tile, and the guard is applied.
@@ -61,7 +72,8 @@ typedef struct {
   size_t row_step, feature_step;
 } code_target;
 
-SIMD_DECLARE(void, encode_rows, const encoder *coder, const dendra_rows *rows, code_target target);
+SIMD_DECLARE(void, encode_rows, const encoder *coder, search_span searches, const dendra_rows *rows,
+             code_target target);
 SIMD_DECLARE(bool, encode_row, const encoder *coder, const dendra_rows *row, uint8_t *inputs);
 // For rows that are codes already.
 SIMD_DECLARE(void, copy_codes, const dendra_rows *rows, code_target target);

@@ -1,17 +1,32 @@
 // The encoder's kernel: takes a run of rows feature by feature, from keys to ranks to codes.
 #include <math.h>
-#include <string.h>
 
 #include "model/encoder_ranks.h"
 
 enum { CODE_VECTORS = RUN / VECTOR_BYTES };
 
-SIMD_INLINE bool all_safe(const feature_search *search, const run_keys *keys) {
-  floats low = all_floats(search->safe_low), high = all_floats(search->safe_high);
-  lane_set safe = ~(lane_set){0};
-  for (size_t v = 0; v < RUN_VECTORS; v++)
-    safe &= above(keys->vectors[v], low) & above(high, keys->vectors[v]);
-  return !lane_bits(~safe);
+// The guard, for a value in place of its code.
+static inline bool admits(const feature_search *search, double value, uint8_t *code) {
+  if (isnan(value) ? search->takes_gaps : value >= search->low && !(value >= search->high))
+    return true;
+  if (search->stand_in != NO_STAND_IN) *code = (uint8_t)search->stand_in;
+  return false;
+}
+
+// Looks only at the values whose keys leave a doubt.
+static void guard_values(const feature_search *search, const dendra_rows column,
+                         const run_keys *keys, uint8_t *codes, uint8_t *refused) {
+  floats low = all_floats((float)search->low), high = all_floats((float)search->high);
+  for (size_t top = 0; top < column.count; top += FLOAT_LANES) {
+    floats key = keys->vectors[top / FLOAT_LANES];
+    unsigned gaps = lane_bits(either_nan(key, key));
+    unsigned outside = lane_bits((lane_set)(~above(key, low) | at_least(key, high)));
+    for (unsigned left = search->takes_gaps ? outside & ~gaps : outside; left; left &= left - 1) {
+      size_t row = top + (size_t)__builtin_ctz(left);
+      if (row < column.count)
+        refused[row] |= !admits(search, rows_value(&column, row, 0), &codes[row]);
+    }
+  }
 }
 
 static inline bytes guard(const feature_search *search, bytes codes, bytes *refused) {
@@ -49,11 +64,11 @@ SIMD_INLINE bool look_up_wholes(const whole_table *table, const run_keys *keys, 
 }
 
 SIMD_INLINE void find_codes(const feature_search *search, const dendra_rows *column,
-                            const run_keys *keys, bytes *codes) {
+                            const run_keys *keys, bool unusual, bytes *codes) {
   if (search->wholes && look_up_wholes(search->wholes, keys, codes) && keys_are_exact(column, keys))
     return;
   run_ranks ranks;
-  find_ranks(search, column, keys, &ranks);
+  find_ranks(search, column, keys, unusual, &ranks);
   for (size_t v = 0; v < CODE_VECTORS; v++) {
     bytes rank = narrow(ranks.vectors + 4 * v);
     codes[v] = search->listed ? look_up(load_table(search->codes), rank)
@@ -62,34 +77,33 @@ SIMD_INLINE void find_codes(const feature_search *search, const dendra_rows *col
 }
 
 SIMD_INLINE void encode_feature(const feature_search *search, const dendra_rows *column,
-                                const run_keys *keys, code_target target) {
-  if (search->only_guarded && all_safe(search, keys)) return;
-  bytes codes[CODE_VECTORS];
-  find_codes(search, column, keys, codes);
+                                const run_keys *keys, bool unusual, code_target target) {
   uint8_t *first = target.codes + search->feature * target.feature_step;
-  if (target.refused)
-    for (size_t v = 0; v < CODE_VECTORS; v++)
-      ((bytes *)first)[v] = guard(search, codes[v], (bytes *)target.refused + v);
-  else
+  bytes apart[CODE_VECTORS];
+  if (!search->only_guarded)
+    find_codes(search, column, keys, unusual, target.refused ? (bytes *)first : apart);
+  if (!target.refused)
     for (size_t row = 0; row < column->count; row++)
-      first[row * target.row_step] = ((const uint8_t *)codes)[row];
+      first[row * target.row_step] = ((const uint8_t *)apart)[row];
+  else if (unusual) guard_values(search, *column, keys, first, target.refused);
 }
 
 // The last band may overlap the one before it.
-SIMD_INLINE void encode_run(const encoder *coder, dendra_rows run, dendra_format format,
-                            run_keys keys[BAND], code_target target) {
+SIMD_INLINE void encode_run(const encoder *coder, search_span searches, dendra_rows run,
+                            dendra_format format, run_keys keys[BAND], code_target target) {
   run.format = format;
-  const feature_search *search = coder->searches, *end = search + coder->search_count;
+  const feature_search *search = searches.first, *end = searches.end;
   while (search < end) {
     dendra_rows band = run;
     band.columns = MIN(BAND, run.columns);
     size_t left = MIN(search->column, run.columns - band.columns);
     band.data = rows_cell(&run, 0, left);
-    read_keys(&band, keys);
+    unsigned unusual = read_keys(&band, coder->gains + left, coder->offsets + left, keys);
     for (; search < end && search->column < left + BAND; search++) {
       fetch_ahead(&run, search->column);
       band.data = rows_cell(&run, 0, search->column);
-      encode_feature(search, &band, &keys[search->column - left], target);
+      size_t c = search->column - left;
+      encode_feature(search, &band, &keys[c], unusual >> c & 1, target);
     }
   }
 }
@@ -104,8 +118,8 @@ static void take_codes(const encoder *coder, const dendra_rows *rows, code_targe
   }
 }
 
-void SIMD_NAME(encode_rows)(const encoder *coder, const dendra_rows *rows, code_target target) {
-  if (target.refused) memset(target.refused, 0, TILE_ROWS_AT(SIMD_LEVEL));
+void SIMD_NAME(encode_rows)(const encoder *coder, search_span searches, const dendra_rows *rows,
+                            code_target target) {
   if (rows->format == DENDRA_CODES) {
     take_codes(coder, rows, target);
     return;
@@ -116,14 +130,12 @@ void SIMD_NAME(encode_rows)(const encoder *coder, const dendra_rows *rows, code_
     code_target part = target;
     part.codes += top * target.row_step;
     if (part.refused) part.refused += top;
-    if (rows->format == DENDRA_FLOATS) encode_run(coder, run, DENDRA_FLOATS, keys, part);
-    else encode_run(coder, run, DENDRA_DOUBLES, keys, part);
+    if (rows->format == DENDRA_FLOATS) encode_run(coder, searches, run, DENDRA_FLOATS, keys, part);
+    else encode_run(coder, searches, run, DENDRA_DOUBLES, keys, part);
   }
 }
 
 SIMD_INLINE uint8_t encode_value(const feature_search *search, double value) {
-  if (search->only_guarded && (float)value > search->safe_low && (float)value < search->safe_high)
-    return search->lowest;
   size_t rank = isnan(value) ? search->missing_rank : find_rank(search, value);
   return search->listed ? search->codes[rank] : (uint8_t)(search->first_code + rank);
 }
@@ -134,11 +146,15 @@ SIMD_INLINE bool encode_alone(const encoder *coder, dendra_rows row, dendra_form
   bool admitted = true;
   const feature_search *search = coder->searches;
   for (const feature_search *end = search + coder->search_count; search < end; search++) {
-    uint8_t code = format == DENDRA_CODES
-                       ? *(const uint8_t *)rows_cell(&row, 0, search->feature)
-                       : encode_value(search, rows_value(&row, 0, search->column));
-    admitted &= guard_admits(&code, search->lowest, search->highest, search->stand_in);
-    inputs[search->feature] = code;
+    uint8_t *code = &inputs[search->feature];
+    if (format == DENDRA_CODES) {
+      *code = *(const uint8_t *)rows_cell(&row, 0, search->feature);
+      admitted &= guard_admits(code, search->lowest, search->highest, search->stand_in);
+      continue;
+    }
+    double value = rows_value(&row, 0, search->column);
+    if (!search->only_guarded) *code = encode_value(search, value);
+    admitted &= admits(search, value, code);
   }
   return admitted;
 }

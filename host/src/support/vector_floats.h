@@ -1,6 +1,8 @@
 // For *_wide.c files: vectors of floats, and choices among their lanes.
 #pragma once
 
+#include <simde/x86/fma.h>
+
 #include "support/vectors.h"
 
 enum { FLOAT_LANES = VECTOR_BYTES / sizeof(float), QUAD_FLOATS = QUAD_BYTES / sizeof(float) };
@@ -20,6 +22,15 @@ enum { PICK_BITS = 8 };
 
 static inline floats all_floats(float value) { return NATIVE(set1_ps)(value); }
 
+// Only some builds round just once, so no result may depend on the last bit.
+static inline floats multiply_add(floats a, floats b, floats c) {
+#ifdef SIMD_AVX2
+  return NATIVE(fmadd_ps)(a, b, c);
+#else
+  return a * b + c;
+#endif
+}
+
 #ifdef SIMD_AVX512
 typedef __mmask16 lane_set;
 static inline lane_set above(floats a, floats b) { return _mm512_cmp_ps_mask(a, b, _CMP_GT_OQ); }
@@ -36,6 +47,10 @@ static inline floats choose(lane_set lanes, floats there, floats elsewhere) {
 static inline ints count_lanes(ints counts, lane_set lanes) {
   return (ints)_mm512_mask_add_epi32((untyped)counts, lanes, (untyped)counts, _mm512_set1_epi32(1));
 }
+static inline ints mark_lanes(ints marks, lane_set lanes, uint32_t mark) {
+  return (ints)_mm512_mask_or_epi32((untyped)marks, lanes, (untyped)marks,
+                                    _mm512_set1_epi32((int32_t)mark));
+}
 #else
 typedef ints lane_set;
 static inline lane_set above(floats a, floats b) { return a > b; }
@@ -45,7 +60,7 @@ static inline lane_set either_nan(floats a, floats b) { return ~(equal(a, a) & e
 static inline unsigned lane_bits(lane_set lanes) {
   return (unsigned)NATIVE(movemask_ps)((floats)lanes);
 }
-// Only `choose` may take this set, since just its lanes' signs are right.
+// Only `choose` and lane_bits may take this set, since just its lanes' signs are right.
 static inline lane_set lanes_with_bit(ints numbers, int bit) {
   return (ints)NATIVE(slli_epi32)((untyped)numbers, 31 - bit);
 }
@@ -53,6 +68,9 @@ static inline floats choose(lane_set lanes, floats there, floats elsewhere) {
   return NATIVE(blendv_ps)(elsewhere, there, (floats)lanes);
 }
 static inline ints count_lanes(ints counts, lane_set lanes) { return counts - lanes; }
+static inline ints mark_lanes(ints marks, lane_set lanes, uint32_t mark) {
+  return marks | (lanes & (int32_t)mark);
+}
 #endif
 
 // Each lane's entry in a table of 2^bits floats, by the low bits of its place. A whole vector may
@@ -70,6 +88,10 @@ SIMD_INLINE floats pick_floats(const float *table, int bits, ints places) {
 #else
   return (floats){table[places[0]], table[places[1]], table[places[2]], table[places[3]]};
 #endif
+}
+
+SIMD_INLINE floats pick_lanes(floats from, ints places) {
+  return pick_floats((const float *)&from, __builtin_ctz(FLOAT_LANES), places);
 }
 
 static inline floats join_quads(const simde__m128 quads[VECTOR_BYTES / QUAD_BYTES]) {

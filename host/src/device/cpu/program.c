@@ -5,6 +5,7 @@
 #include <sys/param.h>
 
 #include "device/cpu/row.h"
+#include "device/cpu/sieve.h"
 #include "device/cpu/tile.h"
 #include "device/cpu/tree_simd.h"
 #include "model/encoder.h"
@@ -14,13 +15,14 @@
 
 // Where each part starts in a worker's room, after the tile's lines.
 typedef struct {
-  size_t refused, planes, row, trees, scores, end;
+  size_t refused, planes, sieve, row, scores, trees, unusual, end;
 } room_plan;
 
 struct cpu_program {
   const dendra_model *model;
   simd_level level;
   encoder *coder;
+  sieve sieve;
   tile_program tiles;
   row_program lone;
   tree_program lone_trees;
@@ -56,11 +58,12 @@ static room_plan plan_room(const cpu_program *program) {
   room_plan plan;
   plan.refused = (model_input_count(model) + program->tiles.margins.levelled.count) * line;
   plan.planes = plan.refused + line;
-  plan.row = plan.planes + program->tiles.steps.plane_count * VECTOR_BYTES_AT(program->level);
+  plan.sieve = plan.planes + program->tiles.steps.plane_count * VECTOR_BYTES_AT(program->level);
+  plan.row = plan.sieve + sieve_room(&program->sieve, program->level);
   plan.scores = plan.row + row_program_room(&program->lone, program->level);
   plan.trees = plan.scores + model->class_count * sizeof(int32_t);
-  plan.end = roundup(plan.trees + tree_program_room(&program->lone_trees) * sizeof(int16_t),
-                     TILE_ALIGNMENT);
+  plan.unusual = plan.trees + tree_program_room(&program->lone_trees) * sizeof(int16_t);
+  plan.end = roundup(plan.unusual + model->column_count * sizeof(bool), TILE_ALIGNMENT);
   return plan;
 }
 
@@ -69,6 +72,8 @@ static dendra_status build(cpu_program *program, size_t threads, dendra_error *e
   TRY(encoder_build(model, ENCODE_TO_SCORE, program->level, &program->coder, err));
   TRY(margin_program_build(model, program->level, &program->tiles.margins, err));
   TRY(step_program_build(model, program->level, &program->tiles.steps, err));
+  TRY(sieve_build(model, &program->tiles.steps, program->coder, program->level, &program->sieve,
+                  err));
   TRY(row_program_build(model, program->level, &program->lone, err));
   TRY(tree_program_build(model, &program->lone_trees, err));
   double row_cycles = cycles(program, &lone_row);
@@ -100,6 +105,7 @@ void cpu_program_free(cpu_program *program) {
   encoder_free(program->coder);
   margin_program_release(&program->tiles.margins);
   step_program_release(&program->tiles.steps);
+  sieve_release(&program->sieve);
   row_program_release(&program->lone);
   tree_program_release(&program->lone_trees);
   free(program->rooms);
@@ -136,9 +142,14 @@ static void classify_span(const cpu_program *program, uint8_t *room, const backe
   }
   int32_t *scores = job->scores ? job->scores + first * program->model->class_count : NULL;
   dendra_rows rows = rows_slice(&job->rows, first, count);
-  tile in = {count, room, room + program->plan.refused, room + program->plan.planes};
+  const room_plan *plan = &program->plan;
+  bool *unusual = sieve_takes(&program->sieve, &rows) ? (bool *)(room + plan->unusual) : NULL;
+  tile in = {count, room, room + plan->refused, room + plan->planes, unusual};
+  if (unusual)
+    WIDE_AT(program->level, sift_rows)
+    (&program->sieve, &rows, room + plan->sieve, in.planes, unusual);
+  encoder_tile(program->coder, &rows, unusual, room, room + plan->refused);
   tile_strays strays;
-  encoder_tile(program->coder, &rows, room, room + program->plan.refused);
   WIDE_AT(program->level, classify_tile)
   (&program->tiles, &in, job->answers + first, scores, &strays);
   for (size_t i = 0; i < strays.count; i++)

@@ -16,6 +16,7 @@ typedef struct {
   uint8_t *lines; // one for each input, then one for each levelled feature
   const uint8_t *refused;
   void *planes;
+  const bool *encoded; // by feature: the others have their planes already. NULL means all
 } tile;
 
 // Rows off their levels, too few to slow their tile down for. The caller answers them one by one.

@@ -53,10 +53,10 @@ static const margin_layout *choose_layout(const tile_program *program, const til
 static void present_input(const tile_program *program, const tile *in, size_t input) {
   if (!program->model->input_used[input]) return;
   bytes *line = line_of(in, input);
-  for (size_t v = 0, count = howmany(in->rows, VECTOR_BYTES); v < count; v++)
-    line[v] ^= all_bytes(CODE_BIAS);
   if (program->model->step_count)
     SIMD_NAME(test_thresholds)(&program->steps, input, (uint8_t *)line, in->rows, in->planes);
+  if (program->model->margin_count)
+    EACH(v, howmany(in->rows, VECTOR_BYTES)) line[v] ^= all_bytes(CODE_BIAS);
 }
 
 static void find_totals(const tile_program *program, const margin_layout *layout, size_t n,
@@ -71,7 +71,7 @@ static void find_totals(const tile_program *program, const margin_layout *layout
   }
   bool begun = has_margins(layout, n);
   if (begun) SIMD_NAME(total_margins)(layout, n, neuron->soma, in->lines, in->rows, totals);
-  if (!begun || program->steps.neurons[n].batch_count)
+  if (!begun || program->steps.neurons[n].sum_count)
     SIMD_NAME(total_steps)(&program->steps, n, in->planes, in->rows, begun, totals);
 }
 
@@ -145,7 +145,7 @@ void SIMD_NAME(classify_tile)(const tile_program *program, const tile *in, dendr
   const dendra_model *model = program->model;
   const margin_layout *layout = choose_layout(program, in, strays);
   for (size_t f = 0; model->engine == DENDRA_ENGINE_ARRAY && f < model->feature_count; f++)
-    present_input(program, in, f);
+    if (!in->encoded || in->encoded[f]) present_input(program, in, f);
 
   bool is_number = model->output == DENDRA_OUTPUT_NUMBER;
   size_t rows = roundup(in->rows, FLOAT_LANES), classes = model->class_count;
