@@ -63,6 +63,24 @@ Test(cpu, steps_stand_ins_recuts_and_numbers_give_the_reference_bits) {
   }
 }
 
+// Few votes make many ties.
+Test(cpu, classes_of_step_votes_alone_give_the_reference_bits) {
+  for (uint64_t seed = 0; seed < 16; seed++) {
+    random_source random = {seed};
+    model_sizes sizes = {6, seed % 4 ? 1 + seed : 300, 0, seed % 3 ? 3 : 12, 6, true, 100};
+    dendra_model *model = random_model(&random, sizes);
+    for (size_t n = 0; n < model->neuron_count; n++) {
+      model->neurons[n].inhibitory = false;
+      model->neurons[n].threshold += (int32_t)random_below(&random, 3);
+    }
+    if (seed == 1) model->neurons[0].threshold = THRESHOLD_MAX;
+    dendra_rows rows = random_codes(&random, model, 40 + 35 * seed);
+    expect_every_level(model, &rows, seed);
+    free((void *)rows.data);
+    dendra_model_free(model);
+  }
+}
+
 Test(cpu, threads_do_not_disturb_each_other) {
   random_source random = {1};
   dendra_model *model = random_model(&random, (model_sizes){20, 2, 0, 3, 9, true});

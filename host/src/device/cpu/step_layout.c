@@ -150,13 +150,13 @@ static void finish_batch(step_builder *builder) {
 static step_neuron lay_neuron(step_builder *builder, const model_neuron *neuron) {
   step_neuron laid = {.first_sum = builder->sum_count, .first_addend = builder->addend_count};
   const model_dendrite *dendrites = builder->model->dendrites;
-  uint32_t most_count = 0, end = neuron->first_dendrite + neuron->dendrite_count;
+  uint32_t end = neuron->first_dendrite + neuron->dendrite_count;
   for (uint32_t k = neuron->first_dendrite, next; k < end; k = next) {
     for (next = k + 1; next < end && dendrite_continues_step(&dendrites[next]);) next++;
     if (!dendrites[k].weight) continue;
     add_vote(builder, &dendrites[k], next - k);
     laid.constant += MIN(dendrites[k].weight, 0);
-    most_count += (uint32_t)abs(dendrites[k].weight);
+    laid.most_count += (uint32_t)abs(dendrites[k].weight);
     if (builder->batch->negatives + builder->batch->positives < BATCH_VOTES) continue;
     finish_sum(builder);
     finish_batch(builder);
@@ -164,8 +164,22 @@ static step_neuron lay_neuron(step_builder *builder, const model_neuron *neuron)
   finish_sum(builder);
   if (neuron->hidden) finish_batch(builder); // later boxes may read it
   laid.sum_count = builder->sum_count - laid.first_sum;
-  while (most_count >> laid.count_bits) laid.count_bits++;
   return laid;
+}
+
+static step_race plan_race(const dendra_model *model, const step_neuron *laid) {
+  if (model->output != DENDRA_OUTPUT_CLASS || model->margin_count) return (step_race){0};
+  int32_t least = INT32_MAX, most = INT32_MIN;
+  for (size_t n = 0; n < model->neuron_count; n++) {
+    const model_neuron *neuron = &model->neurons[n];
+    if (neuron->soma != SOMA_VOTE || neuron->hidden || neuron->inhibitory ||
+        neuron->strict != model->neurons->strict)
+      return (step_race){0};
+    int32_t start = laid[n].constant - neuron->threshold;
+    least = MIN(least, start);
+    most = MAX(most, start + (int32_t)laid[n].most_count);
+  }
+  return (step_race){true, least, (uint32_t)(most - least)};
 }
 
 // There is room for the worst case, but most of it is never touched.
@@ -199,6 +213,7 @@ dendra_status step_program_build(const dendra_model *model, simd_level level, st
     for (size_t n = 0; n < model->neuron_count; n++)
       out->neurons[n] = lay_neuron(&builder, &model->neurons[n]);
     finish_batch(&builder);
+    out->race = plan_race(model, out->neurons);
   }
   free(builder.tested);
   free(builder.boxes);

@@ -1,6 +1,6 @@
 // The kernel for step votes.
 #include <limits.h>
-#include <sys/param.h>
+#include <string.h>
 
 #include "device/cpu/lines.h"
 #include "device/cpu/steps.h"
@@ -30,15 +30,24 @@ static inline plane plane_at(const plane *planes, uint32_t offset) {
   return (plane)*vectors_at(planes, offset);
 }
 
-// Returns the next operand.
-SIMD_INLINE const uint32_t *run_boxes(size_t count, size_t faces, const uint32_t *operands,
-                                      plane *planes) {
+// Loads are the limit, so one load brings two operands.
+SIMD_INLINE plane and_faces(const uint32_t *operands, size_t count, const plane *planes) {
+  plane all = count % 2 ? plane_at(planes, operands[count - 1]) : ~(plane){0};
+  EACH(i, count / 2) {
+    uint64_t two;
+    memcpy(&two, operands + 2 * i, sizeof two);
+    all &= plane_at(planes, (uint32_t)two) & plane_at(planes, (uint32_t)(two >> 32));
+  }
+  return all;
+}
+
+// Takes the faces `step` at a time. Returns the next operand.
+SIMD_INLINE const uint32_t *run_boxes(size_t count, size_t faces, size_t step,
+                                      const uint32_t *operands, plane *planes) {
   for (; count; count--, operands += 1 + faces) {
     plane all = ~(plane){0};
-    if (__builtin_constant_p(faces)) EACH(i, faces) all &= plane_at(planes, operands[1 + i]);
-    else
-      for (size_t done = 0; done < faces; done += FACE_STEP)
-        EACH(i, FACE_STEP) all &= plane_at(planes, operands[1 + done + i]);
+    for (size_t done = 0; done < faces; done += step)
+      all &= and_faces(operands + 1 + done, step, planes);
     *vectors_at(planes, operands[0]) |= (bytes)all;
   }
   return operands;
@@ -47,15 +56,15 @@ SIMD_INLINE const uint32_t *run_boxes(size_t count, size_t faces, const uint32_t
 // The common sizes get loops of their own, without an inner one.
 static inline const uint32_t *run_group(box_group group, const uint32_t *operands, plane *planes) {
   switch (group.face_count) {
-  case 1: return run_boxes(group.count, 1, operands, planes);
-  case 2: return run_boxes(group.count, 2, operands, planes);
-  case 3: return run_boxes(group.count, 3, operands, planes);
-  case 4: return run_boxes(group.count, 4, operands, planes);
-  case 5: return run_boxes(group.count, 5, operands, planes);
-  case 6: return run_boxes(group.count, 6, operands, planes);
-  case 7: return run_boxes(group.count, 7, operands, planes);
-  case SHORT_FACES: return run_boxes(group.count, SHORT_FACES, operands, planes);
-  default: return run_boxes(group.count, group.face_count, operands, planes);
+  case 1: return run_boxes(group.count, 1, 1, operands, planes);
+  case 2: return run_boxes(group.count, 2, 2, operands, planes);
+  case 3: return run_boxes(group.count, 3, 3, operands, planes);
+  case 4: return run_boxes(group.count, 4, 4, operands, planes);
+  case 5: return run_boxes(group.count, 5, 5, operands, planes);
+  case 6: return run_boxes(group.count, 6, 6, operands, planes);
+  case 7: return run_boxes(group.count, 7, 7, operands, planes);
+  case SHORT_FACES: return run_boxes(group.count, SHORT_FACES, SHORT_FACES, operands, planes);
+  default: return run_boxes(group.count, group.face_count, FACE_STEP, operands, planes);
   }
 }
 
@@ -108,30 +117,83 @@ static inline void planes_to_line(plane eight[LINE_VECTORS]) {
   }
 }
 
-SIMD_INLINE void add_count(const step_neuron *neuron, plane *count, bool begun,
-                           int32_t *restrict totals, size_t vectors) {
-  int32_t constant = neuron->constant;
-  for (size_t bit = 0; bit == 0 || bit < neuron->count_bits; bit += CHAR_BIT) {
-    planes_to_line(count + bit);
-    const uint8_t *line = (const uint8_t *)(count + bit);
+// A number for each row, from its lowest bit up.
+typedef struct {
+  plane planes[sizeof(int32_t) * CHAR_BIT];
+  size_t bits;
+} tally;
+
+// Planes are turned into lines eight at a time, so those up to the next multiple are cleared.
+static inline void start_tally(tally *self, uint32_t start, uint32_t most) {
+  self->bits = sizeof most * CHAR_BIT - (size_t)__builtin_clz(most | 1);
+  for (size_t low = 0; low < self->bits; low += CHAR_BIT)
+    EACH(i, CHAR_BIT) self->planes[low + i] = (plane){0} - (start >> (low + i) & 1);
+}
+
+SIMD_INLINE void write_tally(tally *self, int32_t constant, bool begun, int32_t *restrict totals,
+                             size_t vectors) {
+  for (size_t bit = 0; bit < self->bits; bit += CHAR_BIT) {
+    planes_to_line(self->planes + bit);
+    const uint8_t *line = (const uint8_t *)(self->planes + bit);
     for (size_t row = 0; row < vectors * VECTOR_BYTES; row++)
       totals[row] = (begun ? totals[row] : 0) + constant + ((int32_t)line[row] << bit);
     begun = true, constant = 0;
   }
 }
 
-void SIMD_NAME(total_steps)(const step_program *program, size_t neuron, void *room, size_t rows,
+// Writes the count plus a constant into the totals, or adds it if those are begun.
+static void spend_tally(tally *self, int32_t constant, size_t rows, bool begun, int32_t *totals) {
+  WITH_VECTORS_FOR(rows, write_tally, self, constant, begun, totals);
+}
+
+static void count_votes(const step_program *program, const step_neuron *neuron, plane *planes,
+                        tally *votes) {
+  const uint32_t *addends = program->addends + neuron->first_addend;
+  const step_sum *sum = program->sums + neuron->first_sum;
+  for (const step_sum *end = sum + neuron->sum_count; sum < end; sum++) {
+    if (sum->starts) run_batch(program, *sum->starts, planes);
+    addends = add_sum(sum, addends, planes, planes + program->first_carry_plane, votes->planes,
+                      votes->bits);
+  }
+}
+
+void SIMD_NAME(total_steps)(const step_program *program, size_t neuron, void *planes, size_t rows,
                             bool begun, int32_t *totals) {
   const step_neuron *own = &program->neurons[neuron];
-  const uint32_t *addends = program->addends + own->first_addend;
-  plane *planes = room, count[sizeof(int32_t) * CHAR_BIT];
-  for (size_t bit = 0; bit == 0 || bit < own->count_bits; bit += CHAR_BIT)
-    EACH(i, CHAR_BIT) count[bit + i] = (plane){0};
-  const step_sum *sum = program->sums + own->first_sum;
-  for (const step_sum *end = sum + own->sum_count; sum < end; sum++) {
-    if (sum->starts) run_batch(program, *sum->starts, planes);
-    addends =
-        add_sum(sum, addends, planes, planes + program->first_carry_plane, count, own->count_bits);
+  tally votes;
+  start_tally(&votes, 0, own->most_count);
+  count_votes(program, own, planes, &votes);
+  spend_tally(&votes, own->constant, rows, begun, totals);
+}
+
+static inline plane choose_bits(plane rows, plane there, plane elsewhere) {
+  return (rows & there) | (~rows & elsewhere);
+}
+
+static inline void overtake(const tally *votes, size_t class_index, tally *best, tally *nearest) {
+  plane ahead = {0};
+  EACH(bit, best->bits)
+  ahead = choose_bits(votes->planes[bit] ^ best->planes[bit], votes->planes[bit], ahead);
+  EACH(bit, best->bits)
+  best->planes[bit] = choose_bits(ahead, votes->planes[bit], best->planes[bit]);
+  EACH(bit, nearest->bits)
+  nearest->planes[bit] =
+      choose_bits(ahead, (plane){0} - (class_index >> bit & 1), nearest->planes[bit]);
+}
+
+void SIMD_NAME(race_steps)(const step_program *program, const dendra_model *model, void *planes,
+                           size_t rows, int32_t *best, int32_t *nearest) {
+  const step_race race = program->race;
+  tally votes, most, leader;
+  start_tally(&most, 0, race.most_count);
+  start_tally(&leader, 0, (uint32_t)model->class_count - 1);
+  EACH(c, model->class_count) {
+    const step_neuron *own = &program->neurons[c];
+    start_tally(&votes, (uint32_t)(own->constant - model->neurons[c].threshold - race.base),
+                race.most_count);
+    count_votes(program, own, planes, &votes);
+    overtake(&votes, c, &most, &leader);
   }
-  WITH_VECTORS_FOR(rows, add_count, own, count, begun, totals);
+  spend_tally(&most, race.base, rows, false, best);
+  spend_tally(&leader, 0, rows, false, nearest);
 }

@@ -41,8 +41,16 @@ typedef struct {
 typedef struct {
   uint32_t first_sum, sum_count, first_addend;
   int32_t constant;
-  uint8_t count_bits;
+  uint32_t most_count;
 } step_neuron;
+
+// Where a model is nothing but classes of step votes, which fire at the same score, the best class
+// can be found on planes. Each count then starts from its least score, less the base.
+typedef struct {
+  bool possible;
+  int32_t base;
+  uint32_t most_count;
+} step_race;
 
 typedef struct {
   uint32_t *first_thresholds; // by input, and one more
@@ -52,6 +60,7 @@ typedef struct {
   step_batch *batches;
   box_group *groups;
   uint32_t *operands, *addends; // offsets of planes, in bytes
+  step_race race;
   size_t middle_plane, first_carry_plane, plane_count;
 } step_program;
 
@@ -68,3 +77,6 @@ SIMD_DECLARE(void, test_thresholds, const step_program *program, size_t input, c
 // in order.
 SIMD_DECLARE(void, total_steps, const step_program *program, size_t neuron, void *planes,
              size_t rows, bool begun, int32_t *totals);
+// In place of that for every neuron, where the race is possible: each row's best score and class.
+SIMD_DECLARE(void, race_steps, const step_program *program, const dendra_model *model, void *planes,
+             size_t rows, int32_t *best, int32_t *nearest);

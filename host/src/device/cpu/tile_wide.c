@@ -81,13 +81,16 @@ typedef struct {
   alignas(TILE_ALIGNMENT) int32_t best[TILE_ROWS], nearest[TILE_ROWS];
 } leaders;
 
+static inline int32_t rank_of(const model_neuron *neuron, int32_t score) {
+  return 2 * score + reference_fires(neuron, score);
+}
+
 // Turns totals into scores. `rows` is rounded up to whole vectors, here and below.
 static void rank_class(const model_neuron neuron, int32_t class_index, size_t rows,
                        int32_t *restrict totals, leaders *restrict lead) {
-  int32_t least_firing = soma_least_firing(neuron.soma, neuron.strict);
   for (size_t row = 0; row < rows; row++) {
     int32_t score = totals[row] = reference_score(&neuron, totals[row]);
-    int32_t rank = 2 * score + (score >= least_firing);
+    int32_t rank = rank_of(&neuron, score);
     lead->nearest[row] = MAX(lead->nearest[row], rank > lead->best[row] ? class_index : 0);
     lead->best[row] = MAX(lead->best[row], rank);
   }
@@ -140,18 +143,20 @@ static void write_answers(const leaders *lead, bool is_number, const tile *in,
   }
 }
 
-void SIMD_NAME(classify_tile)(const tile_program *program, const tile *in, dendra_answer *answers,
-                              int32_t *scores, tile_strays *strays) {
-  const dendra_model *model = program->model;
-  const margin_layout *layout = choose_layout(program, in, strays);
-  for (size_t f = 0; model->engine == DENDRA_ENGINE_ARRAY && f < model->feature_count; f++)
-    if (!in->encoded || in->encoded[f]) present_input(program, in, f);
+static void race_classes(const tile_program *program, const tile *in, leaders *lead) {
+  const model_neuron any = program->model->neurons[0];
+  SIMD_NAME(race_steps)
+  (&program->steps, program->model, in->planes, in->rows, lead->best, lead->nearest);
+  EACH(row, roundup(in->rows, FLOAT_LANES)) lead->best[row] = rank_of(&any, lead->best[row]);
+}
 
+static void run_neurons(const tile_program *program, const margin_layout *layout, const tile *in,
+                        leaders *lead, int32_t *scores) {
+  const dendra_model *model = program->model;
   bool is_number = model->output == DENDRA_OUTPUT_NUMBER;
   size_t rows = roundup(in->rows, FLOAT_LANES), classes = model->class_count;
   alignas(TILE_ALIGNMENT) int32_t recent[QUAD_FLOATS][TILE_ROWS];
-  leaders lead;
-  for (size_t row = 0; row < TILE_ROWS; row++) lead.best[row] = INT32_MIN, lead.nearest[row] = 0;
+  for (size_t row = 0; row < TILE_ROWS; row++) lead->best[row] = INT32_MIN, lead->nearest[row] = 0;
   for (size_t n = 0, c = 0; n < model->neuron_count; n++) {
     const model_neuron *neuron = &model->neurons[n];
     int32_t *totals = recent[scores ? c % QUAD_FLOATS : 0];
@@ -161,11 +166,22 @@ void SIMD_NAME(classify_tile)(const tile_program *program, const tile *in, dendr
       present_input(program, in, model->feature_count + n);
       continue;
     }
-    if (is_number) add_to_number(*neuron, c == 0, rows, totals, &lead);
-    else rank_class(*neuron, (int32_t)c, rows, totals, &lead);
+    if (is_number) add_to_number(*neuron, c == 0, rows, totals, lead);
+    else rank_class(*neuron, (int32_t)c, rows, totals, lead);
     if (scores && (c % QUAD_FLOATS == QUAD_FLOATS - 1 || c == classes - 1))
       write_scores(recent, c, classes, in->rows, scores);
     c++;
   }
-  write_answers(&lead, is_number, in, answers);
+}
+
+void SIMD_NAME(classify_tile)(const tile_program *program, const tile *in, dendra_answer *answers,
+                              int32_t *scores, tile_strays *strays) {
+  const dendra_model *model = program->model;
+  const margin_layout *layout = choose_layout(program, in, strays);
+  for (size_t f = 0; model->engine == DENDRA_ENGINE_ARRAY && f < model->feature_count; f++)
+    if (!in->encoded || in->encoded[f]) present_input(program, in, f);
+  leaders lead;
+  if (program->steps.race.possible && !scores) race_classes(program, in, &lead);
+  else run_neurons(program, layout, in, &lead, scores);
+  write_answers(&lead, model->output == DENDRA_OUTPUT_NUMBER, in, answers);
 }
