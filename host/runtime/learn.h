@@ -2,18 +2,10 @@
 //
 // A model's structure never changes: learning moves bounds and thresholds, and widens the guard.
 // A trained class adapts by moving the faces that a mistake is nearest to. A new class takes a
-// spare seat, whose boxes follow the running mean and spread of its examples.
+// spare seat.
 #pragma once
 
-#include "dendrite.h"
-
-enum {
-  SEAT_DENDRITE_BITS = 3,
-  SEAT_DENDRITES = 1 << SEAT_DENDRITE_BITS,
-  SEAT_PAIRS = 8 * SEAT_DENDRITES, // at most
-  SEAT_NAME_BYTES = 24
-};
-#define SEAT_RIVAL_MAX ((int32_t)1 << 24)
+#include "learn_seat.h"
 
 typedef enum { ROLE_TRAINED, ROLE_FORGOTTEN, ROLE_LEARNT, ROLE_SPARE } class_role;
 
@@ -24,13 +16,7 @@ typedef struct {
   bool changed; // set by learning, for whoever keeps a copy of the bounds
 } learn_class;
 
-// What a seat knows of its examples. Codes and scores have 8 fraction bits.
-typedef struct {
-  int32_t seen;
-  int32_t rival; // the mean of the best score that a trained class gave them
-  uint16_t mean[SEAT_PAIRS], spread[SEAT_PAIRS];
-  char name[SEAT_NAME_BYTES];
-} learn_seat;
+enum { GUARD_GRADES = 7 }; // codes on each side that a guard refuses until an example needs them
 
 typedef struct {
   uint8_t lowest, highest; // the codes that it accepts
@@ -40,6 +26,8 @@ typedef struct {
 // The classes after the first `trained_count` have a seat each, and SEAT_DENDRITES dendrites.
 typedef struct {
   const model_dendrite *dendrites;
+  const seat_layout *layout;
+  const learn_profile *profiles; // of the trained classes
   model_pair *pairs;
   learn_class *classes;
   learn_seat *seats;

@@ -27,8 +27,8 @@ static uint32_t pass_number(byte_walk *walk, uint32_t number, int bytes) {
 static void pass_seat(byte_walk *walk, learn_seat *seat) {
   PASS(int32_t, seat->seen);
   PASS(int32_t, seat->rival);
-  for (size_t p = 0; p < SEAT_PAIRS; p++)
-    PASS(uint16_t, seat->mean[p]), PASS(uint16_t, seat->spread[p]);
+  for (size_t r = 0; r < SEAT_READS; r++)
+    PASS(uint16_t, seat->profile.mean[r]), PASS(uint16_t, seat->profile.spread[r]);
   for (size_t i = 0; i < SEAT_NAME_BYTES; i++) PASS(char, seat->name[i]);
 }
 

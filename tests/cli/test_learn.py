@@ -50,6 +50,51 @@ def test_new_classes_are_learnt_even_beyond_the_guard(model, table, learn, figur
     assert figures(new, table(CENTRES, 100, 4))["accuracy"] > 0.95
 
 
+def test_close_neighbours_are_told_apart_by_the_few_columns_that_differ(
+    dendra, learn, figures, tmp_path
+):
+    rng = random.Random(1)
+    centres = {name: [rng.uniform(0, 100) for _ in range(24)] for name in ("far", "off", "old")}
+    centres["next"] = [x + 17 * (i < 4) for i, x in enumerate(centres["old"])]
+    centres["last"] = [x + 17 * (i > 19) for i, x in enumerate(centres["next"])]
+
+    def table(classes, count):
+        rows = [[*(rng.gauss(x, 4) for x in centres[c]), c] for c in classes for _ in range(count)]
+        lines = [[*(f"x{i}" for i in range(24)), "state"], *rows]
+        (tmp_path / "rows.csv").write_text("".join(",".join(map(str, x)) + "\n" for x in lines))
+        return tmp_path / "rows.csv"
+
+    model = tmp_path / "model.json"
+    dendra("train", table(["far", "off", "old"], 30), "--pairs", 192, "--spare", 2, "-o", model)
+    new = learn(model, table(["next", "last"], 20))
+    confusion = figures(new, table(centres, 100))["confusion"]
+    assert confusion["old"]["old"] > 80
+    assert confusion["next"]["next"] > 95 and confusion["last"]["last"] > 95
+
+
+def test_a_class_of_recordings_may_lie_across_zero_but_not_be_a_dead_sensor(
+    dendra, learn, figures, tmp_path
+):
+    rng = random.Random(1)
+
+    def recordings(levels, noise=30):
+        lines = (
+            f"{name}{number},{round(rng.gauss(level, noise))},{name}\n"
+            for name, level in levels.items()
+            for number in range(4)
+            for _ in range(160)
+        )
+        (tmp_path / "samples.csv").write_text("recording,x,pose\n" + "".join(lines))
+        return tmp_path / "samples.csv"
+
+    model, sizes = tmp_path / "model.json", ("--window", 32, "--pairs", 128, "--spare", 1)
+    dendra("train", recordings({"up": 1000, "tilted": 700}), *sizes, "-o", model)
+    new = learn(model, recordings({"over": -300}))
+    assert figures(new, recordings({"over": -300}))["accuracy"] > 0.9
+    job = recordings({"dead": 0}, noise=0), "-o", tmp_path / "none.json"
+    assert "refuses every example" in dendra("learn", model, *job, status=1).stderr
+
+
 def test_spare_room_changes_no_answer(dendra, table, learn, tmp_path):
     plain = tmp_path / "plain.json"
     dendra("train", table(["idle", "busy"], 40, 1), "-o", plain)

@@ -1,6 +1,8 @@
 #include <criterion/criterion.h>
 
 #include "support/random_model.h"
+#include "support/rows.h"
+#include "train/train.h"
 
 enum { ROWS = 60 };
 
@@ -17,8 +19,15 @@ static dendra_model *random_voter(random_source *random) {
   }
   for (size_t f = 0; f < model->feature_count; f++)
     model->features[f].span = (dendra_span){-30, 30};
-  model->learning.typical_score = 1 + (int32_t)random_below(random, 4000);
   REQUIRE_OK(model_finish(model, &err));
+  uint32_t labels[ROWS];
+  for (uint32_t row = 0; row < ROWS; row++) labels[row] = row % 3;
+  dendra_table table = {
+      .rows = random_values(random, model, ROWS), .labels = labels, .class_count = 3};
+  table.rows = rows_slice(&table.rows, 0, ROWS);
+  REQUIRE_OK(train_measure_typical(&table, model, &err));
+  free((void *)table.rows.data);
+  model->learning.typical_score = 1 + (int32_t)random_below(random, 4000);
   return model;
 }
 

@@ -59,6 +59,8 @@ static dendra_status copy_parts(const dendra_model *from, dendra_model *to, dend
   to->estimate_unit = from->estimate_unit;
   model_learning *learning = &to->learning;
   *learning = from->learning;
+  learning->profiles =
+      copy_items(learning->profiles, learning->profile_count, sizeof *learning->profiles, &failed);
   learning->widest =
       copy_items(learning->widest, from->feature_count, sizeof *learning->widest, &failed);
   learning->seats =

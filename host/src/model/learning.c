@@ -9,15 +9,14 @@
 #include "support/text.h"
 
 static dendra_status add_seat(dendra_model *model, int32_t threshold, dendra_error *err) {
-  const model_learning *learning = &model->learning;
+  const seat_layout *layout = &model->learning.layout;
   char name[32];
   text_format(name, sizeof name, "(spare %zu)", model->neuron_count);
   TRY(model_add_neuron(model, name, (model_neuron){.soma = SOMA_VOTE, .threshold = threshold},
                        err));
-  for (size_t p = 0; p < learning->read_count; p++) {
-    if (p % (learning->read_count / SEAT_DENDRITES) == 0)
-      TRY(model_add_dendrite(model, (model_dendrite){0}, err));
-    TRY(model_add_pair(model, (model_pair){learning->reads[p], CODE_MAX, 0}, err));
+  for (size_t p = 0; p < (size_t)SEAT_DENDRITES * layout->width; p++) {
+    if (p % layout->width == 0) TRY(model_add_dendrite(model, (model_dendrite){0}, err));
+    TRY(model_add_pair(model, (model_pair){layout->reads[layout->places[p]], CODE_MAX, 0}, err));
   }
   return DENDRA_OK;
 }
@@ -25,6 +24,8 @@ static dendra_status add_seat(dendra_model *model, int32_t threshold, dendra_err
 static dendra_status fill_state(const dendra_model *model, learn_state *state, dendra_error *err) {
   const model_learning *learning = &model->learning;
   state->dendrites = model->dendrites;
+  state->layout = &learning->layout;
+  state->profiles = learning->profiles;
   state->pairs = model->pairs;
   state->pair_count = model->pair_count;
   state->class_count = model->neuron_count;
@@ -59,14 +60,14 @@ static dendra_status fill_state(const dendra_model *model, learn_state *state, d
 dendra_status learning_open(const dendra_model *original, size_t spare, open_model *out,
                             dendra_error *err) {
   *out = (open_model){.state.threshold = 1}; // so that a class with empty boxes never fires
-  TRY(learning_check_kind(original, err));
+  TRY(learning_check_ready(original, err));
   TRY(model_copy_features(original, &out->model, err));
   dendra_model *model = out->model;
   for (size_t n = 0; n < original->neuron_count; n++)
     TRY(model_copy_neuron(original, original->neurons[n], model, err));
   TRY(model_finish(model, err));
   if (spare) TRY(learning_reserve(model, spare, err));
-  out->state.trained_count = model->neuron_count - model->learning.seat_count;
+  out->state.trained_count = model->learning.profile_count;
   for (size_t n = 0; n < model->neuron_count; n++)
     out->state.threshold = MAX(out->state.threshold, model->neurons[n].threshold);
   for (size_t s = 0; s < model->learning.spare; s++)
@@ -81,7 +82,7 @@ static dendra_status keep_classes_in_use(const open_model *self, dendra_model *m
   model_learning *learning = &model->learning;
   size_t seats = state->class_count - state->trained_count;
   free(learning->seats);
-  learning->seat_count = 0;
+  learning->seat_count = learning->profile_count = 0;
   if (!(learning->seats = calloc(seats + 1, sizeof *learning->seats))) return fail_memory(err);
   for (size_t c = 0; c < state->class_count; c++) {
     const learn_seat *seat =
@@ -93,6 +94,7 @@ static dendra_status keep_classes_in_use(const open_model *self, dendra_model *m
     neuron.threshold = state->classes[c].threshold;
     TRY(model_copy_neuron(self->model, neuron, model, err));
     if (seat) learning->seats[learning->seat_count++] = *seat;
+    else learning->profiles[learning->profile_count++] = state->profiles[c];
   }
   if (!model->neuron_count)
     return fail(err, DENDRA_EINVAL, "no class would be left; teach one first");

@@ -5,13 +5,15 @@
 #include "runtime/learn.h"
 
 typedef struct {
-  int32_t typical_score; // of an ordinary training row; 0 if none was measured
-  size_t spare;          // seats for new classes
+  // Training measures these.
+  int32_t typical_score;   // of an ordinary training row; 0 if nothing was measured
+  seat_layout layout;      // of the seats, whether or not there are any yet
+  learn_profile *profiles; // those of the model's first classes, which were trained
+  size_t profile_count;
 
-  // These are set once room has been reserved.
-  uint16_t reads[SEAT_PAIRS]; // the feature of each of a seat's pairs
-  size_t read_count;
-  uint8_t (*widest)[2]; // by feature: the codes that its guard may come to accept
+  size_t spare; // seats for new classes
+  uint8_t (
+      *widest)[2]; // by feature: the codes that its guard may come to accept; NULL without room
 
   learn_seat *seats; // those of the model's last classes, which were learnt
   size_t seat_count;
@@ -19,6 +21,10 @@ typedef struct {
 
 // Refuses, by name, a model that the learner cannot change.
 dendra_status learning_check_kind(const dendra_model *model, dendra_error *err);
+// Also refuses one that lacks what training measures.
+dendra_status learning_check_ready(const dendra_model *model, dendra_error *err);
+// Deals the features that seats read to their pairs.
+void learning_deal_reads(seat_layout *layout);
 // A part of model_finish.
 dendra_status learning_check(const dendra_model *model, dendra_error *err);
 // Gives the model this many spare seats, and a guard that can widen. No answer changes.

@@ -118,10 +118,19 @@ void dendra_model_free(dendra_model *model) {
   for (size_t n = 0; n < model->neuron_count; n++) free(model->neurons[n].name);
   origin_release(&model->origin);
   front_free(model->front);
-  void *arrays[] = {model->method,     model->label,           model->features,
-                    model->neurons,    model->dendrites,       model->pairs,
-                    model->nodes,      model->sequence,        model->class_neurons,
-                    model->input_used, model->learning.widest, model->learning.seats};
+  void *arrays[] = {model->method,
+                    model->label,
+                    model->features,
+                    model->neurons,
+                    model->dendrites,
+                    model->pairs,
+                    model->nodes,
+                    model->sequence,
+                    model->class_neurons,
+                    model->input_used,
+                    model->learning.profiles,
+                    model->learning.widest,
+                    model->learning.seats};
   for (size_t i = 0; i < sizeof arrays / sizeof *arrays; i++) free(arrays[i]);
   free(model);
 }

@@ -6,6 +6,8 @@
 #include "runtime/learn_bytes.h"
 #include "support/error.h"
 
+enum { NUMBERS_A_LINE = 16 };
+
 // Forgetting empties a class's boxes, and these would still vote.
 dendra_status c_check_learner(const export_job *job, dendra_error *err) {
   const dendra_model *model = job->model;
@@ -80,17 +82,42 @@ static void write_boxes(export_job *job, const learn_state *state) {
   }
   emit(job, "\n};\n\nstatic const int16_t stand_ins[] = {");
   for (size_t f = 0; f < state->feature_count; f++)
-    emit(job, "%s%d,", c_before_item(f, SEAT_DENDRITES), job->model->features[f].stand_in);
+    emit(job, "%s%d,", c_before_item(f, NUMBERS_A_LINE), job->model->features[f].stand_in);
   emit(job, "\n};\n");
 }
 
+static void write_numbers(export_job *job, const uint16_t *numbers, size_t count) {
+  emit(job, "{");
+  for (size_t i = 0; i < count; i++)
+    emit(job, "%s%u,", c_before_item(i, NUMBERS_A_LINE), numbers[i]);
+  emit(job, "},");
+}
+
+static void write_profile(export_job *job, const learn_profile *profile, size_t count) {
+  emit(job, "{");
+  write_numbers(job, profile->mean, count);
+  write_numbers(job, profile->spread, count);
+  emit(job, "},");
+}
+
+// C allows no empty array, so a model with no trained class gets one profile that is never read.
+static void write_layout(export_job *job, const learn_state *state) {
+  const seat_layout *layout = state->layout;
+  emit(job, "\nstatic const seat_layout layout = {%u, %u, ", layout->read_count, layout->width);
+  write_numbers(job, layout->reads, layout->read_count);
+  emit(job, "{");
+  for (size_t p = 0; p < (size_t)SEAT_DENDRITES * layout->width; p++)
+    emit(job, "%s%u,", c_before_item(p, NUMBERS_A_LINE), layout->places[p]);
+  emit(job, "}};\n\nstatic const learn_profile profiles[] = {");
+  for (size_t c = 0; c < state->trained_count; c++)
+    write_profile(job, &state->profiles[c], layout->read_count);
+  emit(job, "%s};\n", state->trained_count ? "" : "{{0}, {0}}");
+}
+
 static void write_seat(export_job *job, const learn_seat *seat) {
-  size_t count = seat->seen ? SEAT_PAIRS : 1;
-  emit(job, "  {%" PRId32 ", %" PRId32 ", {", seat->seen, seat->rival);
-  for (size_t p = 0; p < count; p++) emit(job, "%u,", seat->mean[p]);
-  emit(job, "}, {");
-  for (size_t p = 0; p < count; p++) emit(job, "%u,", seat->spread[p]);
-  emit(job, "}, \"");
+  emit(job, "  {%" PRId32 ", %" PRId32 ", ", seat->seen, seat->rival);
+  write_profile(job, &seat->profile, seat->seen ? SEAT_READS : 1);
+  emit(job, " \"");
   for (const char *c = seat->name; *c; c++) emit(job, "\\%03o", (uint8_t)*c);
   emit(job, "\"},\n");
 }
@@ -104,9 +131,8 @@ static void write_state(export_job *job, const learn_state *state) {
   for (size_t s = 0; s < state->class_count - state->trained_count; s++)
     write_seat(job, &state->seats[s]);
   emit(job,
-       "};\n\nstatic learn_state learner = {dendrites, pairs, classes, seats, guards, %zu, %zu, "
-       "%zu, %zu,\n"
-       "  %" PRId32 ", %" PRId32 ", 0x%08" PRIx32 ", 0};\n",
+       "};\n\nstatic learn_state learner = {dendrites, &layout, profiles, pairs, classes, seats, "
+       "guards,\n  %zu, %zu, %zu, %zu, %" PRId32 ", %" PRId32 ", 0x%08" PRIx32 ", 0};\n",
        state->pair_count, state->class_count, state->trained_count, state->feature_count,
        state->threshold, state->typical_score, state->fingerprint);
 }
@@ -131,9 +157,11 @@ static void write_reader(export_job *job, size_t features) {
 void c_write_learner(export_job *job, shipped_set *shipped) {
   write_open_staircases(job, shipped);
   shipped_write_c(job, shipped, "dendrite.c");
+  shipped_write_c(job, shipped, "learn_seat.c");
   shipped_write_c(job, shipped, "learn.c");
   shipped_write_c(job, shipped, "learn_bytes.c");
   write_boxes(job, job->learner);
+  write_layout(job, job->learner);
   write_state(job, job->learner);
   write_reader(job, job->model->feature_count);
   emit(job, "\nint dendra_model_enrol(const char *name) { return learn_enrol(&learner, name); }\n"

@@ -12,36 +12,61 @@ static size_t parse_list(field list, size_t least, size_t most, long highest, ui
   return count;
 }
 
-static void parse_seat(field seat, size_t pairs, learn_seat *out) {
-  field_keys(&seat, KEYS("seen", "rival", "mean", "spread"), NULL);
-  out->seen = (int32_t)field_integer(field_member(&seat, "seen"), 1, UINT16_MAX, 1);
-  out->rival = (int32_t)field_integer(field_member(&seat, "rival"), 0, SEAT_RIVAL_MAX, 0);
-  parse_list(field_member(&seat, "mean"), pairs, pairs, UINT16_MAX, out->mean);
-  parse_list(field_member(&seat, "spread"), pairs, pairs, UINT16_MAX, out->spread);
+static void parse_profile(field owner, size_t reads, learn_profile *out) {
+  parse_list(field_member(&owner, "mean"), reads, reads, UINT16_MAX, out->mean);
+  parse_list(field_member(&owner, "spread"), reads, reads, UINT16_MAX, out->spread);
+}
+
+static void parse_profiles(field list, model_learning *out) {
+  size_t count = field_length(list, DENDRA_MAX_CLASSES);
+  out->profiles = field_allocate(&list, count, sizeof *out->profiles);
+  for (; out->profiles && out->profile_count < count; out->profile_count++) {
+    field profile = field_item(&list, out->profile_count);
+    field_keys(&profile, KEYS("mean", "spread"), NULL);
+    parse_profile(profile, out->layout.read_count, &out->profiles[out->profile_count]);
+  }
+}
+
+static void parse_seats(field list, model_learning *out) {
+  size_t count = field_length(list, DENDRA_MAX_CLASSES);
+  out->seats = field_allocate(&list, count, sizeof *out->seats);
+  for (; out->seats && out->seat_count < count; out->seat_count++) {
+    field seat = field_item(&list, out->seat_count);
+    learn_seat *each = &out->seats[out->seat_count];
+    field_keys(&seat, KEYS("seen", "rival", "mean", "spread"), NULL);
+    each->seen = (int32_t)field_integer(field_member(&seat, "seen"), 1, UINT16_MAX, 1);
+    each->rival = (int32_t)field_integer(field_member(&seat, "rival"), 0, SEAT_RIVAL_MAX, 0);
+    parse_profile(seat, out->layout.read_count, &each->profile);
+  }
+}
+
+static void parse_widest(field list, size_t features, model_learning *out) {
+  out->widest = field_allocate(&list, features, sizeof *out->widest);
+  for (size_t f = 0; out->widest && f < features; f++) {
+    uint16_t codes[2] = {0};
+    parse_list(field_item(&list, f), 2, 2, CODE_MAX, codes);
+    out->widest[f][0] = (uint8_t)codes[0], out->widest[f][1] = (uint8_t)codes[1];
+  }
 }
 
 void learning_parse(field learning, dendra_model *model) {
   if (!learning.value) return;
   model_learning *out = &model->learning;
-  field_keys(&learning, KEYS("typical_score", "spare", "reads", "widest", "seats"), NULL);
-  out->typical_score =
-      (int32_t)field_integer(field_member(&learning, "typical_score"), 0, SCORE_MAX, 0);
-  out->spare = (size_t)field_integer(field_member(&learning, "spare"), 0, DENDRA_MAX_CLASSES, 0);
-  field reads = field_member(&learning, "reads"), widest = field_member(&learning, "widest"),
-        seats = field_member(&learning, "seats");
+  field_keys(&learning, KEYS("typical_score", "reads", "profiles", "spare", "widest", "seats"),
+             NULL);
+  field reads = field_member(&learning, "reads");
   if (!reads.value) return;
-  out->read_count =
-      parse_list(reads, SEAT_DENDRITES, SEAT_PAIRS, (long)model->feature_count - 1, out->reads);
-  out->widest = field_allocate(&learning, model->feature_count, sizeof *out->widest);
-  for (size_t f = 0; out->widest && f < model->feature_count; f++) {
-    uint16_t codes[2] = {0};
-    parse_list(field_item(&widest, f), 2, 2, CODE_MAX, codes);
-    out->widest[f][0] = (uint8_t)codes[0], out->widest[f][1] = (uint8_t)codes[1];
-  }
-  size_t count = field_length(seats, DENDRA_MAX_CLASSES);
-  out->seats = field_allocate(&learning, count, sizeof *out->seats);
-  for (; out->seats && out->seat_count < count; out->seat_count++)
-    parse_seat(field_item(&seats, out->seat_count), out->read_count, &out->seats[out->seat_count]);
+  out->typical_score =
+      (int32_t)field_integer(field_member(&learning, "typical_score"), 1, SCORE_MAX, 1);
+  out->layout.read_count =
+      (uint8_t)parse_list(reads, 1, SEAT_READS, (long)model->feature_count - 1, out->layout.reads);
+  learning_deal_reads(&out->layout);
+  parse_profiles(field_member(&learning, "profiles"), out);
+  out->spare = (size_t)field_integer(field_member(&learning, "spare"), 0, DENDRA_MAX_CLASSES, 0);
+  field widest = field_member(&learning, "widest");
+  if (!widest.value) return;
+  parse_widest(widest, model->feature_count, out);
+  parse_seats(field_member(&learning, "seats"), out);
 }
 
 static json_t *list_json(const uint16_t *numbers, size_t count) {
@@ -50,20 +75,33 @@ static json_t *list_json(const uint16_t *numbers, size_t count) {
   return list;
 }
 
-json_t *learning_json(const dendra_model *model) {
+static json_t *with_profile(json_t *owner, const learn_profile *profile, size_t reads) {
+  owner = object_with(owner, "mean", list_json(profile->mean, reads));
+  return object_with(owner, "spread", list_json(profile->spread, reads));
+}
+
+static json_t *with_room(json_t *object, const dendra_model *model) {
   const model_learning *learning = &model->learning;
-  if (!learning->widest)
-    return json_pack("{so*}", "typical_score",
-                     learning->typical_score ? json_integer(learning->typical_score) : NULL);
   json_t *widest = json_array(), *seats = json_array();
   for (size_t f = 0; f < model->feature_count; f++)
     widest = list_with(widest, json_pack("[ii]", learning->widest[f][0], learning->widest[f][1]));
-  for (const learn_seat *seat = learning->seats;
-       seat && seat < learning->seats + learning->seat_count; seat++)
-    seats = list_with(seats, json_pack("{si si so so}", "seen", seat->seen, "rival", seat->rival,
-                                       "mean", list_json(seat->mean, learning->read_count),
-                                       "spread", list_json(seat->spread, learning->read_count)));
-  return json_pack("{si si so so so}", "typical_score", learning->typical_score, "spare",
-                   (int)learning->spare, "reads", list_json(learning->reads, learning->read_count),
-                   "widest", widest, "seats", seats);
+  for (size_t s = 0; s < learning->seat_count; s++) {
+    const learn_seat *seat = &learning->seats[s];
+    json_t *counts = json_pack("{si si}", "seen", seat->seen, "rival", seat->rival);
+    seats = list_with(seats, with_profile(counts, &seat->profile, learning->layout.read_count));
+  }
+  object = object_with(object, "spare", json_integer((json_int_t)learning->spare));
+  return object_with(object_with(object, "widest", widest), "seats", seats);
+}
+
+json_t *learning_json(const dendra_model *model) {
+  const model_learning *learning = &model->learning;
+  if (!learning->profiles) return json_object();
+  size_t reads = learning->layout.read_count;
+  json_t *profiles = json_array();
+  for (size_t c = 0; c < learning->profile_count; c++)
+    profiles = list_with(profiles, with_profile(json_object(), &learning->profiles[c], reads));
+  json_t *object = json_pack("{si so so}", "typical_score", learning->typical_score, "reads",
+                             list_json(learning->layout.reads, reads), "profiles", profiles);
+  return learning->widest ? with_room(object, model) : object;
 }

@@ -1,17 +1,18 @@
-// Measures the score that a class which is learnt later must match.
+// Measures what a class that is learnt later must know of the trained ones: how high they score,
+// and where they lie.
 #include <stdlib.h>
 #include <sys/param.h>
 
 #include "model/reference.h"
 #include "support/error.h"
 #include "support/order.h"
+#include "support/rows.h"
 #include "train/train.h"
 
-enum { SAMPLED_ROWS = 101 };
+enum { SAMPLED_ROWS = 101, PROFILED_ROWS = 256 };
 
-dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
-                                    dendra_error *err) {
-  if (learning_check_kind(model, NULL) != DENDRA_OK) return DENDRA_OK;
+static dendra_status measure_score(const dendra_table *table, dendra_model *model,
+                                   dendra_error *err) {
   uint8_t *codes = malloc(model_input_count(model));
   if (!codes) return fail_memory(err);
   int32_t best[SAMPLED_ROWS], scores[DENDRA_MAX_CLASSES];
@@ -24,4 +25,82 @@ dendra_status train_measure_typical(const dendra_table *table, dendra_model *mod
   qsort(best, count, sizeof *best, by_int32);
   model->learning.typical_score = MAX(best[count / 2], 1);
   return DENDRA_OK;
+}
+
+static int by_worth(const void *a, const void *b, void *context) {
+  const dendra_model *model = context;
+  uint32_t first = *(const uint32_t *)a, second = *(const uint32_t *)b;
+  double lead = model->features[first].importance - model->features[second].importance;
+  return lead != 0 ? (lead < 0) - (lead > 0) : (first > second) - (first < second);
+}
+
+// Seats read the most important columns.
+static dendra_status choose_reads(dendra_model *model, dendra_error *err) {
+  uint32_t *features = calloc(model->column_count, sizeof *features);
+  if (!features) return fail_memory(err);
+  size_t count = 0;
+  for (uint32_t f = 0; f < model->column_count; f++)
+    if (model->features[f].lowest < model->features[f].highest) features[count++] = f;
+  qsort_r(features, count, sizeof *features, by_worth, model);
+  seat_layout *layout = &model->learning.layout;
+  layout->read_count = (uint8_t)MAX(MIN(count, SEAT_READS), 1);
+  for (size_t r = 0; r < layout->read_count; r++) layout->reads[r] = (uint16_t)features[r];
+  learning_deal_reads(layout);
+  free(features);
+  return DENDRA_OK;
+}
+
+// Some of a class's rows, spread evenly over the table.
+typedef struct {
+  size_t in_table, passed, count;
+  size_t rows[PROFILED_ROWS];
+} class_sample;
+
+static void sample_classes(const dendra_table *table, class_sample *samples) {
+  for (size_t row = 0; row < table->rows.count; row++) samples[table->labels[row]].in_table++;
+  for (size_t row = 0; row < table->rows.count; row++) {
+    class_sample *sample = &samples[table->labels[row]];
+    if (sample->passed++ % howmany(sample->in_table, PROFILED_ROWS) == 0)
+      sample->rows[sample->count++] = row;
+  }
+}
+
+static void profile_class(const dendra_table *table, const dendra_model *model,
+                          const class_sample *sample, learn_profile *out) {
+  const seat_layout *layout = &model->learning.layout;
+  int32_t codes[PROFILED_ROWS], count = (int32_t)sample->count;
+  for (size_t r = 0; r < layout->read_count; r++) {
+    const model_feature *feature = &model->features[layout->reads[r]];
+    int32_t sum = 0, distances = 0;
+    for (int32_t i = 0; i < count; i++) {
+      double value = rows_value(&table->rows, sample->rows[i], feature->column);
+      sum += codes[i] = reference_code(feature, value) << SEAT_FRACTION_BITS;
+    }
+    out->mean[r] = (uint16_t)(sum / count);
+    for (int32_t i = 0; i < count; i++) distances += abs(codes[i] - out->mean[r]);
+    out->spread[r] = (uint16_t)(distances / count);
+  }
+}
+
+static dendra_status measure_profiles(const dendra_table *table, dendra_model *model,
+                                      dendra_error *err) {
+  model_learning *learning = &model->learning;
+  if (!(learning->profiles = calloc(table->class_count, sizeof *learning->profiles)))
+    return fail_memory(err);
+  class_sample *samples = calloc(table->class_count, sizeof *samples);
+  if (!samples) return fail_memory(err);
+  sample_classes(table, samples);
+  learning->profile_count = table->class_count;
+  for (size_t c = 0; c < table->class_count; c++)
+    profile_class(table, model, &samples[c], &learning->profiles[c]);
+  free(samples);
+  return DENDRA_OK;
+}
+
+dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
+                                    dendra_error *err) {
+  if (learning_check_kind(model, NULL) != DENDRA_OK) return DENDRA_OK;
+  TRY(measure_score(table, model, err));
+  TRY(choose_reads(model, err));
+  return measure_profiles(table, model, err);
 }
