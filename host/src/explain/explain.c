@@ -1,7 +1,6 @@
 // dendra_explain: the dendrite that decided an answer, or the feature that is furthest out.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "explain/votes.h"
 #include "model/reference.h"
@@ -112,7 +111,7 @@ static void explain_miss(const explanation *self, const model_neuron *neuron,
 static bool has_trained_votes(const dendra_model *model) {
   for (size_t n = 0; n < model->neuron_count; n++)
     if (model->neurons[n].soma != SOMA_VOTE) return false;
-  return strcmp(model->method, "typed") != 0 || model->output == DENDRA_OUTPUT_NUMBER;
+  return !model_is_typed(model) || model->output == DENDRA_OUTPUT_NUMBER;
 }
 
 // False when memory runs out.

@@ -1,7 +1,6 @@
 #include "explain/units.h"
 
 #include <math.h>
-#include <string.h>
 #include <sys/param.h>
 
 double units_code_start(const model_feature *feature, int code) {
@@ -46,7 +45,7 @@ dendra_span dendra_model_feature_span(const dendra_model *model, size_t feature)
   if (map->category_count) return (dendra_span){0, (double)map->category_count - 1};
   if (map->span.low <= map->span.high) return map->span;
   dendra_span span = {0};
-  if (strcmp(model->method, "typed") == 0) {
+  if (model_is_typed(model)) {
     span = typed_span(model, map);
   } else if (map->cut_count && map->lowest != map->highest) {
     size_t outside = model->engine == DENDRA_ENGINE_TREE ? 0 : map->cut_count / 4;

@@ -3,7 +3,6 @@
 // which are the guard's. Round scales carry short decimals without loss.
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/param.h>
 
 #include "export/export.h"
@@ -16,8 +15,6 @@ enum { POWER_LIMIT = 300 }; // of ten; a cut beyond it only stops the infinities
 static bool has_span(const model_feature *feature) {
   return feature->span.low <= feature->span.high;
 }
-
-static bool is_typed(const dendra_model *model) { return strcmp(model->method, "typed") == 0; }
 
 static bool has_only_steps(const dendra_model *model) {
   return model->step_count && !model->margin_count;
@@ -82,7 +79,7 @@ static bool holds_whole_numbers(const export_job *job, size_t column, dendra_spa
   const model_feature *feature = &job->model->features[column];
   if (feature->category_count) return true;
   if (has_span(feature)) return feature->whole;
-  if (is_typed(job->model)) return bounds_are_whole(feature);
+  if (model_is_typed(job->model)) return bounds_are_whole(feature);
   if (has_only_steps(job->model)) return cuts_are_halves(job, column);
   return feature->level_count ? levels_are_whole(feature) : span.high - span.low >= LEVELS_MAX;
 }
@@ -92,7 +89,7 @@ static dendra_span ordinary_span(const export_job *job, size_t column) {
   if (has_span(feature) && !feature->category_count) return feature->span;
   dendra_span span = dendra_model_feature_span(job->model, column);
   if (feature->category_count) return span;
-  if (is_typed(job->model)) return outer_bounds(feature, span);
+  if (model_is_typed(job->model)) return outer_bounds(feature, span);
   if (has_only_steps(job->model)) {
     dendra_span cuts = with_cuts(job, column, (dendra_span){INFINITY, -INFINITY});
     return cuts.low <= cuts.high ? (dendra_span){cuts.low - 1, cuts.high + 1} : span;
@@ -172,7 +169,7 @@ static double lost_share(const export_job *job, size_t column, dendra_span span,
     for (size_t c = 0; job->model->input_used[f] && c < feature->cut_count; c++) {
       double cut = whole ? ceil(feature->cuts[c]) : feature->cuts[c];
       if (cut <= nextafter(before, INFINITY) || cut > span.high) continue;
-      if (is_typed(job->model) && !is_bound(feature, c)) continue;
+      if (model_is_typed(job->model) && !is_bound(feature, c)) continue;
       distinct++;
       lost += export_first_integer(job, column, cut) == export_first_integer(job, column, before);
       before = cut;

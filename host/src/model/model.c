@@ -98,6 +98,8 @@ dendra_status model_add_node(dendra_model *model, model_node node, dendra_error 
   return DENDRA_OK;
 }
 
+bool model_is_typed(const dendra_model *model) { return strcmp(model->method, "typed") == 0; }
+
 dendra_model *model_retain(const dendra_model *model) {
   dendra_model *shared = (dendra_model *)model;
   shared->owners++;

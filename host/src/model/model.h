@@ -130,6 +130,8 @@ dendra_status model_copy_neuron(const dendra_model *from, model_neuron neuron, d
                                 dendra_error *err);
 // Checks all that devices rely on, and derives the rest. It may be called again after a change.
 dendra_status model_finish(dendra_model *model, dendra_error *err);
+// Whether someone wrote its boxes by hand, so that it has no training data.
+bool model_is_typed(const dendra_model *model);
 // Shares the model; each owner calls dendra_model_free.
 dendra_model *model_retain(const dendra_model *model);
 // Checks that the rows have a known format, and one value a column or one code a feature.
