@@ -25,8 +25,8 @@ static double value_before(double value) {
 
 // A closed box's bounds are the outermost values inside it, an open one's the innermost outside.
 static dendra_bound describe_values(const model_feature *feature, code_range inside, bool closed) {
-  double first = units_code_start(feature, inside.first);
-  double after = units_code_start(feature, inside.last + 1);
+  double first = feature_code_start(feature, inside.first);
+  double after = feature_code_start(feature, inside.last + 1);
   if (first == INFINITY || after == -INFINITY) return (dendra_bound){.lo = 1, .hi = 0}; // no value
   return (dendra_bound){.lo = closed ? first : value_before(first),
                         .hi = closed ? value_before(after) : after};

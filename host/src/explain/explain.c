@@ -13,7 +13,7 @@ static double distance_outside(const explanation *self, size_t input, code_range
   if (range_holds(range, code)) return -1;
   if (input >= self->model->feature_count) return 0;
   const model_feature *feature = &self->model->features[input];
-  double edge = units_code_start(feature, code < range.first ? range.first : range.last + 1);
+  double edge = feature_code_start(feature, code < range.first ? range.first : range.last + 1);
   double distance = fabs(self->values[input] - edge) / units_step(feature);
   return isnan(distance) ? INFINITY : distance;
 }
@@ -104,7 +104,7 @@ static void explain_miss(const explanation *self, const model_neuron *neuron,
   if (!input_is_number(self, pair->input)) return;
   fputs(too_low ? " (from " : " (up to ", self->text);
   const model_feature *feature = &self->model->features[pair->input];
-  write_edge(self->text, units_code_start(feature, too_low ? inside.first : inside.last + 1));
+  write_edge(self->text, feature_code_start(feature, too_low ? inside.first : inside.last + 1));
   fputc(')', self->text);
 }
 
@@ -135,7 +135,7 @@ static void read_row(const explanation *self, const dendra_rows *row) {
     const model_feature *feature = &self->model->features[f];
     bool coded = row->format == DENDRA_CODES;
     self->values[f] =
-        coded ? units_code_start(feature, self->inputs[f]) : rows_value(row, 0, feature->column);
+        coded ? feature_code_start(feature, self->inputs[f]) : rows_value(row, 0, feature->column);
     if (coded && feature->category_count) self->values[f] = ceil(self->values[f]);
   }
 }

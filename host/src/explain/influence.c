@@ -14,7 +14,7 @@ static double probe_value(const dendra_model *model, size_t column, size_t probe
   int code = feature->level_count ? feature->levels[(size_t)(share * feature->level_count)]
                                   : first + (int)(share * (last - first + 1));
   if (code == feature->missing_code && (code < first || code > last)) return NAN;
-  return fmax(units_code_start(feature, code), span.low);
+  return fmax(feature_code_start(feature, code), span.low);
 }
 
 bool influence_create(const explanation *row, influence *out) {

@@ -85,8 +85,8 @@ static void write_words(FILE *text, const model_feature *feature, code_range ins
 }
 
 static void write_interval(FILE *text, const model_feature *feature, code_range inside) {
-  double first = units_code_start(feature, inside.first);
-  double after = units_code_start(feature, inside.last + 1);
+  double first = feature_code_start(feature, inside.first);
+  double after = feature_code_start(feature, inside.last + 1);
   edge lo = shorter_edge(first), hi = shorter_edge(after);
   bool has_lo = first > -INFINITY, has_hi = after < INFINITY;
   if (has_lo && has_hi) fprintf(text, "%s %s ", lo.at.text, lo.before ? "<" : "<=");

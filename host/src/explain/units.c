@@ -3,12 +3,6 @@
 #include <math.h>
 #include <sys/param.h>
 
-double units_code_start(const model_feature *feature, int code) {
-  if (code <= feature->first_code) return -INFINITY;
-  size_t cut = (size_t)(code - feature->first_code - 1);
-  return cut < feature->cut_count ? feature->cuts[cut] : INFINITY;
-}
-
 double units_step(const model_feature *feature) {
   if (feature->span.low < feature->span.high)
     return (feature->span.high - feature->span.low) / TAU_MAX;
@@ -33,8 +27,8 @@ static dendra_span typed_span(const dendra_model *model, const model_feature *fe
   enum { FIRST_FINITE_CODE = 2 }; // below it lie a missing value and all the way to minus infinity
   int band = (int)fmin(model->fuzzy_unit, CODE_MAX);
   return (dendra_span){
-      units_code_start(feature, MAX(feature->least_bound - band, FIRST_FINITE_CODE)),
-      units_code_start(feature, MIN(feature->greatest_bound + band, CODE_MAX))};
+      feature_code_start(feature, MAX(feature->least_bound - band, FIRST_FINITE_CODE)),
+      feature_code_start(feature, MIN(feature->greatest_bound + band, CODE_MAX))};
 }
 
 // Without a stored span, a tree's training range takes all the codes and any other's the middle

@@ -3,8 +3,6 @@
 
 #include "model/model.h"
 
-// The least value that has this code or a higher one; infinite past either end.
-double units_code_start(const model_feature *feature, int code);
 // How much of the feature one code spans, on average over the middle of its codes.
 double units_step(const model_feature *feature);
 

@@ -73,16 +73,6 @@ static inline size_t export_class_count(const export_job *job) {
   return job->model->output == DENDRA_OUTPUT_CLASS ? job->model->class_count : 0;
 }
 
-typedef struct {
-  int least, beyond;
-} code_run;
-
-// The codes inside one pair of a step vote's box. An inhibitory dendrite fires on its faces too, so
-// the box that silences it is one code smaller.
-static inline code_run export_codes_inside(const model_dendrite *dendrite, model_pair pair) {
-  return (code_run){pair.lo + dendrite->inhibitory, pair.hi + 1 - dendrite->inhibitory};
-}
-
 // Visits the features that cut a column.
 #define FOR_FEATURES_OF(job, column, f)                                                            \
   for (size_t f = (column), more = 1; more; (f) = (job)->next_of_column[f], more = (f))

@@ -24,10 +24,7 @@ int64_t export_first_integer(const export_job *job, size_t column, double value)
 
 int64_t export_code_start(const export_job *job, size_t feature, int code) {
   const model_feature *about = &job->model->features[feature];
-  int cuts = code - about->first_code;
-  if (cuts <= 0) return job->range.least;
-  if (cuts > (int)about->cut_count) return job->range.most + 1;
-  return export_first_integer(job, about->column, about->cuts[cuts - 1]);
+  return export_first_integer(job, about->column, feature_code_start(about, code));
 }
 
 uint8_t export_code(const export_job *job, size_t feature, int64_t integer) {

@@ -28,8 +28,8 @@ static void note_uses(const dendra_model *model, feature_use *uses) {
       model_pair pair = model->pairs[dendrite->first_pair + p];
       if (pair.input >= model->feature_count) continue;
       uses[pair.input].every_code |= !dendrite->weight;
-      add_border(&uses[pair.input], step_range(dendrite, pair).from);
-      add_border(&uses[pair.input], step_range(dendrite, pair).until);
+      add_border(&uses[pair.input], step_run(dendrite, pair).from);
+      add_border(&uses[pair.input], step_run(dendrite, pair).until);
     }
   }
 }
@@ -64,9 +64,8 @@ static float round_up(double cut) {
 
 // The least value that has this code or a higher one, or NaN if there is none.
 static double least_value(const model_feature *feature, int code) {
-  if (code <= feature->first_code) return -INFINITY;
-  size_t cut = (size_t)code - feature->first_code - 1;
-  return cut < feature->cut_count ? feature->cuts[cut] : NAN;
+  double start = feature_code_start(feature, code);
+  return start < INFINITY ? start : NAN;
 }
 
 float encoder_least_float(const model_feature *feature, int code) {

@@ -1,6 +1,7 @@
 // The integer model that every device runs. Its makers fill it in and then call model_finish.
 #pragma once
 
+#include <math.h>
 #include <stdatomic.h>
 
 #include "dendra.h"
@@ -104,6 +105,24 @@ static inline size_t model_input_count(const dendra_model *model) {
 // False for the first dendrite of a step vote.
 static inline bool dendrite_continues_step(const model_dendrite *dendrite) {
   return dendrite->weight && dendrite->join_max;
+}
+
+// The codes from `from` up to, but without, `until`.
+typedef struct {
+  int from, until;
+} code_run;
+
+// A step vote's dendrite fires when all its inputs lie in these runs. An inhibitory one fires
+// when any does not; on a face both kinds fire.
+static inline code_run step_run(const model_dendrite *dendrite, model_pair pair) {
+  return (code_run){pair.lo + dendrite->inhibitory, pair.hi + !dendrite->inhibitory};
+}
+
+// The least value that has this code or a higher one; infinite past either end.
+static inline double feature_code_start(const model_feature *feature, int code) {
+  if (code <= feature->first_code) return -INFINITY;
+  size_t cut = (size_t)(code - feature->first_code - 1);
+  return cut < feature->cut_count ? feature->cuts[cut] : INFINITY;
 }
 
 static inline bool model_has_memberships(const dendra_model *model) {

@@ -14,17 +14,6 @@ enum {
   CODE_BIAS = 128 // dendrites take codes less this, so that signed bytes saturate where they must
 };
 
-// The codes from `from` up to, but without, `until`.
-typedef struct {
-  int from, until;
-} code_range;
-
-// A step vote's dendrite fires when all its inputs lie in these ranges. An inhibitory one fires
-// when any does not; on a face both kinds fire.
-static inline code_range step_range(const model_dendrite *dendrite, model_pair pair) {
-  return (code_range){pair.lo + dendrite->inhibitory, pair.hi + !dendrite->inhibitory};
-}
-
 // Whether one instruction shuffles bytes.
 static inline bool shuffles_at(simd_level level) {
 #ifdef __x86_64__

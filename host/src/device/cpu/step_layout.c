@@ -42,7 +42,7 @@ static void list_thresholds(step_builder *builder) {
        box++)
     for (size_t p = 0; box->weight && p < box->pair_count; p++) {
       model_pair pair = model->pairs[box->first_pair + p];
-      code_range range = step_range(box, pair);
+      code_run range = step_run(box, pair);
       uint64_t *set = builder->tested[pair.input];
       if (is_threshold(range.from)) set[range.from / 64] |= 1ULL << range.from % 64;
       if (is_threshold(range.until)) set[range.until / 64] |= 1ULL << range.until % 64;
@@ -79,7 +79,7 @@ static void add_dendrite(step_builder *builder, const model_dendrite *dendrite, 
   uint32_t first = builder->face_count;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = builder->model->pairs[dendrite->first_pair + p];
-    code_range range = step_range(dendrite, pair);
+    code_run range = step_run(dendrite, pair);
     add_face(builder, test_plane(builder, pair.input, range.from));
     add_face(builder, test_plane(builder, pair.input, range.until) ^ 1);
   }

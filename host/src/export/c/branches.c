@@ -23,8 +23,8 @@ static integer_range alike(const export_job *job, size_t feature, int code) {
        d++)
     for (size_t p = d->first_pair; p < d->first_pair + d->pair_count; p++) {
       if (model->pairs[p].input != feature) continue;
-      code_run run = export_codes_inside(d, model->pairs[p]);
-      for (int side = 0, test = run.least; side < 2; side++, test = run.beyond) {
+      code_run run = step_run(d, model->pairs[p]);
+      for (int side = 0, test = run.from; side < 2; side++, test = run.until) {
         if (test <= code) below = MAX(below, test);
         else above = MIN(above, test);
       }

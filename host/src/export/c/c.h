@@ -25,7 +25,7 @@ typedef struct {
 } c_box;
 
 // A dendrite's pairs, with those first that a row is likeliest to fail. In a step vote they become
-// tests of one side each, which hold inside the box as export_codes_inside gives it.
+// tests of one side each, which hold inside the box as step_run gives it.
 c_box c_sorted_box(export_job *job, const model_dendrite *dendrite);
 
 // The code from which such a test passes, or below which it does.

@@ -22,12 +22,12 @@ static int narrowest_first(const void *first, const void *second, void *job) {
 
 // An empty run becomes two sides that contradict each other.
 static size_t split_pair(const model_dendrite *dendrite, model_pair pair, model_pair *sides) {
-  code_run run = export_codes_inside(dendrite, pair);
-  if (MAX(run.least, 0) >= MIN(run.beyond, CODE_MAX + 1)) run = (code_run){1, 1};
+  code_run run = step_run(dendrite, pair);
+  if (MAX(run.from, 0) >= MIN(run.until, CODE_MAX + 1)) run = (code_run){1, 1};
   size_t count = 0;
-  if (run.least > 0) sides[count++] = (model_pair){pair.input, (int16_t)run.least, NO_HI};
-  if (run.beyond <= CODE_MAX)
-    sides[count++] = (model_pair){pair.input, NO_LO, (int16_t)(run.beyond - 1)};
+  if (run.from > 0) sides[count++] = (model_pair){pair.input, (int16_t)run.from, NO_HI};
+  if (run.until <= CODE_MAX)
+    sides[count++] = (model_pair){pair.input, NO_LO, (int16_t)(run.until - 1)};
   return count;
 }
 

@@ -19,10 +19,10 @@ size_t logic_box_tests(const logic_design *design, const model_dendrite *dendrit
   size_t count = 0;
   for (size_t p = 0; p < dendrite->pair_count; p++) {
     model_pair pair = design->job->model->pairs[dendrite->first_pair + p];
-    code_run run = export_codes_inside(dendrite, pair);
-    out[count] = test_of(design, pair.input, run.least);
+    code_run run = step_run(dendrite, pair);
+    out[count] = test_of(design, pair.input, run.from);
     count += out[count] != NET_TRUE;
-    out[count] = net_not(test_of(design, pair.input, run.beyond));
+    out[count] = net_not(test_of(design, pair.input, run.until));
     count += out[count] != NET_TRUE;
   }
   return count;
@@ -42,9 +42,9 @@ static void count_uses(logic_design *design) {
   for (size_t d = 0; d < model->dendrite_count; d++)
     for (size_t p = 0; p < model->dendrites[d].pair_count; p++) {
       model_pair pair = model->pairs[model->dendrites[d].first_pair + p];
-      code_run run = export_codes_inside(&model->dendrites[d], pair);
-      if (needs_test(run.least)) design->tests[pair.input * TESTS_AN_INPUT + run.least]++;
-      if (needs_test(run.beyond)) design->tests[pair.input * TESTS_AN_INPUT + run.beyond]++;
+      code_run run = step_run(&model->dendrites[d], pair);
+      if (needs_test(run.from)) design->tests[pair.input * TESTS_AN_INPUT + run.from]++;
+      if (needs_test(run.until)) design->tests[pair.input * TESTS_AN_INPUT + run.until]++;
     }
 }
 
