@@ -13,6 +13,7 @@ COUNTS = (1, 32, 256, 1000, MILLION)
 def run() -> None:
     values, labels = read_table(LETTER_TRAIN)
     model = DendraClassifier(pairs=8192).fit(values, labels).set_params(n_jobs=1)
+    default = DendraClassifier().fit(values, labels).set_params(n_jobs=1)
     floats = np.resize(read_table(LETTER_TEST)[0], (MILLION, values.shape[1]))
     forms = {
         "`predict`, float32": (model.predict, floats),
@@ -20,6 +21,8 @@ def run() -> None:
         "`predict`, int64": (model.predict, floats.astype(np.int64)),
         "`predict`, a pandas frame": (model.predict, pd.DataFrame(floats)),
         "`predict_proba`, float32": (model.predict_proba, floats),
+        "`predict`, the default model": (default.predict, floats),
+        "`predict_proba`, the default model": (default.predict_proba, floats),
     }
     seconds = race(
         {

@@ -26,17 +26,6 @@ Array = NDArray[Any]
 Key = TypeVar("Key")
 
 
-def best_seconds(action: Callable[[], object], patience: float = 1.0) -> float:
-    """The fastest of as many runs as fit the patience, and of at least one."""
-    best, spent = float("inf"), 0.0
-    while spent < patience:
-        start = time.perf_counter()
-        action()
-        took = time.perf_counter() - start
-        best, spent = min(best, took), spent + took
-    return best
-
-
 def cpu_seconds() -> float:
     """Of this process, and of the programs that it has run."""
     children = resource.getrusage(resource.RUSAGE_CHILDREN)

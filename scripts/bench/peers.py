@@ -17,7 +17,7 @@ from tables import BATCH_ROWS, Predictor, Table, kept, tables
 
 PEERS = ONNX, C_MLP, CATBOOST = "ONNX Runtime MLP", "16-bit C MLP", "CatBoost"
 PAIRS = (256, 512, 1024, 2048, 4096, 8192, 16384)
-LUTS = (150, 800, 2000, 4200)
+LUTS = (150, 400, 800, 2000, 4200, 10000)
 ROUNDS = (25, 50, 100, 200)
 
 
