@@ -113,6 +113,5 @@ SIMD_INLINE void fetch_ahead(const dendra_rows *run, size_t column) {
   size_t share = run->row_stride > run->column_stride ? column * RUN : column;
   uintptr_t next = (uintptr_t)run->data + RUN * run->row_stride + share * run->column_stride;
   for (size_t byte = 0; byte < RUN * format_size(run->format); byte += CACHE_LINE)
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the table
-    __builtin_prefetch((const void *)(next + byte), 0, 1);
+    fetch_soon(next + byte, false);
 }

@@ -53,6 +53,13 @@ static inline bytes load_unaligned(const void *from) {
   return loaded;
 }
 
+// Into the nearest cache, or the next. The address may lie past the data.
+SIMD_INLINE void fetch_soon(uintptr_t address, bool nearest) {
+  const void *pointer = (const void *)address; // NOLINT(performance-no-int-to-ptr)
+  if (nearest) __builtin_prefetch(pointer, 0, 3);
+  else __builtin_prefetch(pointer, 0, 1);
+}
+
 // A table of 16 bytes, and its entry for each lane. A place with its top bit set gives 0.
 static inline bytes load_table(const void *from) {
   return (bytes)spread_quad(simde_mm_loadu_si128(from));

@@ -10,7 +10,7 @@
 
 typedef VECTOR_OF(uint32_t) plane_parts;
 
-enum { PART_BYTES = sizeof(uint32_t), TOP_BYTE = CHAR_BIT * (PART_BYTES - 1) };
+enum { PART_BYTES = sizeof(uint32_t), TOP_BYTE = CHAR_BIT * (PART_BYTES - 1), BYTES_AHEAD = 768 };
 
 // Shifts one more byte into each probe's parts: that of these rows, which lie a vector apart.
 SIMD_INLINE void sift_byte(const sieve *self, const float *const *rows, ints *unusual,
@@ -23,6 +23,7 @@ SIMD_INLINE void sift_byte(const sieve *self, const float *const *rows, ints *un
     floats keys[LINE_VECTORS], gains = (floats)load_unaligned(usual.gains + column),
                                offsets = (floats)load_unaligned(usual.offsets + column);
     EACH(v, count) keys[v] = (floats)load_unaligned(rows[v] + column);
+    EACH(v, count) fetch_soon((uintptr_t)(rows[v] + column) + BYTES_AHEAD, true);
     ints odd = *unusual;
     EACH(v, count) odd |= unusual_bits(keys[v], gains, offsets);
     *unusual++ = odd;
