@@ -44,7 +44,9 @@ def run() -> None:
         "pyarrow, only reading those rows": partial(read, million),
         "`predict`, a million rows of words": partial(predict, word_model, many_words),
         "pyarrow, only reading those words": partial(read, many_words),
-        "`predict --device sim`, 4,000 rows": partial(predict, model, LETTER_TEST, "--device", "sim"),
+        "`predict --device sim`, 4,000 rows": partial(
+            predict, model, LETTER_TEST, "--device", "sim"
+        ),
         "`info`": partial(dendra, "info", model),
         "`plot` to PNG, 4,000 rows": partial(
             dendra, "plot", model, LETTER_TEST, "-o", WORK / "timed.png"

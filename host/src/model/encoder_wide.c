@@ -80,12 +80,12 @@ SIMD_INLINE void encode_feature(const feature_search *search, const dendra_rows 
                                 const run_keys *keys, bool unusual, code_target target) {
   uint8_t *first = target.codes + search->feature * target.feature_step;
   bytes apart[CODE_VECTORS];
-  if (!search->only_guarded)
+  if (!search->only_guarded) {
     find_codes(search, column, keys, unusual, target.refused ? (bytes *)first : apart);
-  if (!target.refused)
-    for (size_t row = 0; row < column->count; row++)
+    for (size_t row = 0; !target.refused && row < column->count; row++)
       first[row * target.row_step] = ((const uint8_t *)apart)[row];
-  else if (unusual) guard_values(search, *column, keys, first, target.refused);
+  }
+  if (unusual && target.refused) guard_values(search, *column, keys, first, target.refused);
 }
 
 // The last band may overlap the one before it.
