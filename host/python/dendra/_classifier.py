@@ -171,5 +171,6 @@ class DendraClassifier(ClassifierMixin, Learner):  # type: ignore[misc]
         table = self._checked(X, runner)
         converted = np.empty((table.shape[0], classes))
         for block, part in _tables.blocks(table, classes):
-            convert(runner.model, *self._classify_rows(part, runner, True), converted[block])
+            answers, scores = self._classify_rows(part, runner, with_scores=True)
+            convert(runner.model, answers, scores, converted[block])
         return self._by_class(converted)
