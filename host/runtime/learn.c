@@ -3,13 +3,16 @@
 // In codes. A seat's faces have slack, since successive examples vary less than later rows do.
 enum {
   BESIDE_SLACK = 32, // beside trained classes
-  FENCE_SLACK = 5,   // of a face toward another class
+  FENCE_SLACK = 4,   // of a face toward another class
   ALONE_SLACK = 64,  // when no trained class is left
   ALONE_MARGIN = 30, // that a row then needs, on average, to be accepted
   NUDGE = 1,         // by which a trained class's face moves
   NEAR_MISS = 8,
   OUTER_CODES = 32 // at each end, well beyond the training rows
 };
+
+// Half the time that a fence and each of its faces take, where classifying a pair takes 1.
+enum { FENCE_COST = 16, FACE_COST = 3 };
 
 static learn_seat *seat_of(const learn_state *self, size_t class_index) {
   return &self->seats[class_index - self->trained_count];
@@ -53,34 +56,54 @@ static int32_t matching_margin(const learn_state *self, const learn_seat *seat) 
   return (total + (seat->rival >> 1)) >> SEAT_DENDRITE_BITS;
 }
 
-static void place(learn_state *self, size_t class_index) {
+// Places `count` of a seat's dendrites, from `first` on.
+static void place(learn_state *self, size_t class_index, size_t first, size_t count) {
   learn_class *each = &self->classes[class_index];
-  model_pair *pairs = &self->pairs[self->dendrites[each->first_dendrite].first_pair];
   const learn_seat *seat = seat_of(self, class_index);
+  size_t width = self->layout->width;
+  seat_part part = {self->layout, &seat->profile,
+                    &self->pairs[self->dendrites[each->first_dendrite].first_pair], first * width,
+                    (first + count) * width};
   each->changed = true;
   if (!has_trained_class(self)) {
-    seat_surround(pairs, self->layout, &seat->profile, ALONE_SLACK << SEAT_FRACTION_BITS);
+    seat_surround(&part, ALONE_SLACK << SEAT_FRACTION_BITS);
     return;
   }
   int32_t margin = matching_margin(self, seat);
-  seat_surround(pairs, self->layout, &seat->profile, margin + (BESIDE_SLACK << SEAT_FRACTION_BITS));
+  seat_surround(&part, margin + (BESIDE_SLACK << SEAT_FRACTION_BITS));
   for (size_t c = 0; c < self->class_count; c++)
     if (c != class_index && profile_of(self, c))
-      seat_fence(pairs, self->layout, &seat->profile, profile_of(self, c),
-                 margin + (FENCE_SLACK << SEAT_FRACTION_BITS));
+      seat_fence(&part, profile_of(self, c), margin + (FENCE_SLACK << SEAT_FRACTION_BITS));
 }
 
-// A class that was learnt earlier needs a fence toward this one too. An example has time to place
-// only one seat, so every other example places the one that it scores highest in.
+// How many dendrites an example can place in the time of two classifications. That is all of a
+// seat's, unless the classes have few pairs.
+static size_t affordable_dendrites(const learn_state *self) {
+  size_t classes = 0, pairs = 0, count = SEAT_DENDRITES;
+  for (size_t c = 0; c < self->class_count; c++) {
+    if (!profile_of(self, c) || !self->classes[c].dendrite_count) continue;
+    const model_dendrite *first = &self->dendrites[self->classes[c].first_dendrite];
+    const model_dendrite *last = first + self->classes[c].dendrite_count - 1;
+    classes++, pairs += last->first_pair + last->pair_count - first->first_pair;
+  }
+  while (count > 2 && pairs < classes * (FENCE_COST + count * FACE_COST)) count >>= 1;
+  return count;
+}
+
+// A class that was learnt earlier needs a fence toward this one too. So every other example places
+// the other seat in which it scores highest, if there is one, and not its own.
 static void follow(learn_state *self, size_t class_index, const uint8_t *codes) {
   learn_seat *seat = seat_of(self, class_index);
   size_t trained = self->trained_count, placed = class_index;
-  seat_observe(seat, self->layout, codes,
-               best_claim(self, 0, trained, class_index, 0, codes).score);
+  claim rival = best_claim(self, 0, trained, class_index, 0, codes);
+  seat_observe(seat, self->layout, codes, rival.score);
   if (!(seat->seen & 1) && has_trained_class(self))
     placed = best_claim(self, trained, self->class_count, class_index, -self->threshold, codes)
                  .class_index;
-  place(self, placed);
+  // The odd examples and the even ones each go round the seat, half a round apart.
+  size_t count = affordable_dendrites(self), earlier = (size_t)seat->seen - 1;
+  size_t first = (earlier >> 1) * count + (earlier & 1) * (SEAT_DENDRITES / 2);
+  place(self, placed, first & (SEAT_DENDRITES - count), count);
 }
 
 // Empty classes get this threshold too, or they would be nearest to a row that scores low.
@@ -172,6 +195,6 @@ RUNTIME_API void learn_forget(learn_state *self, size_t class_index) {
   each->role = class_index < self->trained_count ? ROLE_FORGOTTEN : ROLE_SPARE;
   each->changed = true;
   for (size_t c = self->trained_count; c < self->class_count; c++)
-    if (profile_of(self, c)) place(self, c);
+    if (profile_of(self, c)) place(self, c, 0, SEAT_DENDRITES);
   set_thresholds(self);
 }

@@ -25,7 +25,8 @@ static int32_t toward(int32_t mean, int32_t value, int bits) {
 // An example is measured against the means before it moves them, as a new row would be.
 RUNTIME_API void seat_observe(learn_seat *seat, const seat_layout *layout, const uint8_t *codes,
                               int32_t rival_score) {
-  seat->seen += seat->seen < 2 << SLOWEST_RATE_BITS ? 1 : -1; // still odd and even in turn
+  // The low bits go on counting, as they say whose turn it is to be placed.
+  if (++seat->seen >= 4 << SLOWEST_RATE_BITS) seat->seen = 2 << SLOWEST_RATE_BITS;
   int bits = rate_bits(seat->seen), spread_bits = rate_bits(seat->seen + PRIOR_EXAMPLES - 1);
   rival_score = runtime_min(rival_score, SEAT_RIVAL_MAX >> SEAT_FRACTION_BITS);
   seat->rival = toward(seat->rival, rival_score << SEAT_FRACTION_BITS, bits);
@@ -40,13 +41,12 @@ RUNTIME_API void seat_observe(learn_seat *seat, const seat_layout *layout, const
   }
 }
 
-RUNTIME_API void seat_surround(model_pair *pairs, const seat_layout *layout,
-                               const learn_profile *own, int32_t slack) {
-  for (size_t p = 0; p < (size_t)layout->width << SEAT_DENDRITE_BITS; p++) {
-    size_t r = layout->places[p];
-    int32_t reach = 2 * own->spread[r] + slack;
-    pairs[p].lo = learn_lo(whole_part(own->mean[r] - reach));
-    pairs[p].hi = learn_hi(whole_part(own->mean[r] + reach));
+RUNTIME_API void seat_surround(const seat_part *part, int32_t slack) {
+  for (size_t p = part->first; p < part->end; p++) {
+    size_t r = part->layout->places[p];
+    int32_t mean = part->own->mean[r], reach = 2 * part->own->spread[r] + slack;
+    part->pairs[p].lo = learn_lo(whole_part(mean - reach));
+    part->pairs[p].hi = learn_hi(whole_part(mean + reach));
   }
 }
 
@@ -67,15 +67,16 @@ static size_t widest_gap(const int32_t *gaps, const uint8_t *places, size_t coun
   return (size_t)(widest - places);
 }
 
-RUNTIME_API void seat_fence(model_pair *pairs, const seat_layout *layout, const learn_profile *own,
-                            const learn_profile *other, int32_t slack) {
+RUNTIME_API void seat_fence(const seat_part *part, const learn_profile *other, int32_t slack) {
+  const seat_layout *layout = part->layout;
+  const learn_profile *own = part->own;
   int32_t gaps[SEAT_READS];
-  size_t width = layout->width;
   for (size_t r = 0; r < layout->read_count; r++)
     gaps[r] = distance(own->mean[r], other->mean[r]) - 2 * own->spread[r] - other->spread[r];
-  for (size_t first = 0; first < width << SEAT_DENDRITE_BITS; first += width) {
-    size_t p = first + widest_gap(gaps, &layout->places[first], width), r = layout->places[p];
-    draw_in(&pairs[p], r, own, other, slack);
+  for (size_t first = part->first; first < part->end; first += layout->width) {
+    size_t p = first + widest_gap(gaps, &layout->places[first], layout->width),
+           r = layout->places[p];
+    draw_in(&part->pairs[p], r, own, other, slack);
     gaps[r] -= (own->spread[r] + other->spread[r]) >> 2; // so that other features get a turn
   }
 }

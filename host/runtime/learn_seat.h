@@ -33,6 +33,14 @@ typedef struct {
   uint8_t places[SEAT_DENDRITES * SEAT_WIDTH]; // by pair: its feature's place among the reads
 } seat_layout;
 
+// The pairs of a seat, and which of them are to be placed: those of some whole dendrites.
+typedef struct {
+  const seat_layout *layout;
+  const learn_profile *own;
+  model_pair *pairs;
+  size_t first, end;
+} seat_part;
+
 // A face beyond the codes is left open, so that a class at their edge keeps its margin.
 static inline int16_t learn_lo(int32_t code) {
   return (int16_t)(code < 0 ? NO_LO : runtime_min(code, CODE_MAX));
@@ -44,8 +52,6 @@ static inline int16_t learn_hi(int32_t code) {
 RUNTIME_API void seat_observe(learn_seat *seat, const seat_layout *layout, const uint8_t *codes,
                               int32_t rival_score);
 // Puts every face some spreads from the mean, and `slack` further. It has fraction bits.
-RUNTIME_API void seat_surround(model_pair *pairs, const seat_layout *layout,
-                               const learn_profile *own, int32_t slack);
+RUNTIME_API void seat_surround(const seat_part *part, int32_t slack);
 // Draws in one face of each box, so that its margin is at most `slack` half-way to the other class.
-RUNTIME_API void seat_fence(model_pair *pairs, const seat_layout *layout, const learn_profile *own,
-                            const learn_profile *other, int32_t slack);
+RUNTIME_API void seat_fence(const seat_part *part, const learn_profile *other, int32_t slack);

@@ -50,8 +50,9 @@ def test_new_classes_are_learnt_even_beyond_the_guard(model, table, learn, figur
     assert figures(new, table(CENTRES, 100, 4))["accuracy"] > 0.95
 
 
+@pytest.mark.parametrize("pairs", [192, 48])  # with few, an example places a part of a seat
 def test_close_neighbours_are_told_apart_by_the_few_columns_that_differ(
-    dendra, learn, figures, tmp_path
+    dendra, learn, figures, tmp_path, pairs
 ):
     rng = random.Random(1)
     centres = {name: [rng.uniform(0, 100) for _ in range(24)] for name in ("far", "off", "old")}
@@ -65,7 +66,7 @@ def test_close_neighbours_are_told_apart_by_the_few_columns_that_differ(
         return tmp_path / "rows.csv"
 
     model = tmp_path / "model.json"
-    dendra("train", table(["far", "off", "old"], 30), "--pairs", 192, "--spare", 2, "-o", model)
+    dendra("train", table(["far", "off", "old"], 30), "--pairs", pairs, "--spare", 2, "-o", model)
     new = learn(model, table(["next", "last"], 20))
     confusion = figures(new, table(centres, 100))["confusion"]
     assert confusion["old"]["old"] > 80

@@ -11,9 +11,8 @@ typedef struct {
   learn_profile *profiles; // those of the model's first classes, which were trained
   size_t profile_count;
 
-  size_t spare; // seats for new classes
-  uint8_t (
-      *widest)[2]; // by feature: the codes that its guard may come to accept; NULL without room
+  size_t spare;         // seats for new classes
+  uint8_t (*widest)[2]; // by feature: the codes that its guard may come to accept, or NULL
 
   learn_seat *seats; // those of the model's last classes, which were learnt
   size_t seat_count;
