@@ -76,9 +76,9 @@ static void profile_class(const dendra_table *table, const dendra_model *model,
       double value = rows_value(&table->rows, sample->rows[i], feature->column);
       sum += codes[i] = reference_code(feature, value) << SEAT_FRACTION_BITS;
     }
-    out->mean[r] = (uint16_t)(sum / count);
+    out->mean[r] = (uint16_t)(sum / MAX(count, 1));
     for (int32_t i = 0; i < count; i++) distances += abs(codes[i] - out->mean[r]);
-    out->spread[r] = (uint16_t)(distances / count);
+    out->spread[r] = (uint16_t)(distances / MAX(count, 1));
   }
 }
 
