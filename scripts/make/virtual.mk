@@ -57,7 +57,7 @@ lint-virtual:
 .PHONY: test-boards soak list-virtual-boards
 
 test-boards: $(BUILD)/dendra $(call virtual_programs,$(BOARD_DESIGNS)) ## run every design, the large ones too, on the virtual USB bus
-	BOARDS='$(BOARD_DESIGNS)' $(PYTHON) -m pytest -q -s tests/usb/test_boards.py
+	BOARDS='$(BOARD_DESIGNS)' $(PYTHON) -m pytest -q -s tests/usb/test_boards.py -k each_board
 
 soak: $(BUILD)/dendra $(call virtual_programs,$(SMALL_DESIGNS)) ## send 100,000 rows over each kind of line, with errors
 	NOISY_ROWS=100000 $(PYTHON) -m pytest -q tests/usb/test_recovery.py -k noisy_line
