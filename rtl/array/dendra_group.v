@@ -2,7 +2,7 @@
 `include "dendra_control.vh"
 // Some neighbouring lanes, their rows, and their own copy of all that is broadcast.
 // Synthesis keeps it whole, so that it is mapped once and the copies are not merged.
-// scripts/placer/floorplan.py finds the lanes' parts by their instance names.
+// The floorplans of scripts/placer find the lanes' parts by their instance names.
 (* keep_hierarchy *)
 module dendra_group #(
   parameter CELLS       = 8,

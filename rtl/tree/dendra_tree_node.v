@@ -1,5 +1,5 @@
 `default_nettype none
-// A node's arithmetic, as tree_reference.c defines it: five products for the quadratic, a shift,
+// A node's arithmetic, as runtime/tree.c defines it: five products for the quadratic, a shift,
 // and the logistic. It takes new inputs every clock. sN is N clocks after x_i and y_i.
 module dendra_tree_node (
   input  wire               clk_i,

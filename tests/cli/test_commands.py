@@ -16,6 +16,7 @@ from sklearn.metrics import mean_absolute_error, r2_score, roc_auc_score
 
 QUICK = ("--epochs", 3, "--pairs", 64, "--threads", 1)
 COMMANDS = ["train", "predict", "eval", "bench", "info", "plot", "export", "devices"]
+COMMANDS += ["calibrate", "learn", "selftest"]
 PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 

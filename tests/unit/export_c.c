@@ -1,4 +1,4 @@
-// Random models of every kind, as C, against the reference. tests/cli/test_export_c.py runs
+// Random models of every kind, as C, against the reference. tests/cli/exports_in_tools.py runs
 // trained ones on Cortex-M processors.
 #include <criterion/criterion.h>
 #include <inttypes.h>

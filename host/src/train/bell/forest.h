@@ -8,7 +8,7 @@
 // Slots hold the distance from one half. The blank one holds 0, and is the y of a one-input node.
 typedef struct {
   uint32_t x, y;
-  float k[NODE_COEFFICIENTS]; // as in tree_reference.h
+  float k[NODE_COEFFICIENTS]; // as in runtime/tree.h
 } forest_node;
 
 typedef struct {
