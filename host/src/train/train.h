@@ -34,6 +34,6 @@ typedef enum {
 dendra_status scaling_fit(const dendra_table *table, scaling_style style, dendra_model *model,
                           dendra_error *err);
 
-// Sets the typical score of a finished model, if it is of a kind that can go on learning.
+// Records the typical score and each class's profile, if the finished model can go on learning.
 dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
                                     dendra_error *err);

@@ -8,7 +8,6 @@
 #include "train/gradient/stepper.h"
 #include "train/gradient/windows.h"
 
-static const float REJECT_LOGIT = 6; // of "none of these"
 // The peak rate, in codes a step, is this over the square root of the number of steps.
 static const float VOTE_RATE = 100;
 static const float LATTICE_RATE = 35;
@@ -94,7 +93,7 @@ static dendra_status run_schedule(descent *self, dendra_error *err) {
 }
 
 static loss_shape loss_for(const descent_plan *plan, const dendrite_net *net) {
-  double reject = REJECT_LOGIT / plan->scale + (plan->shape.votes ? 0 : net->reach);
+  double reject = plan->reject_logit / plan->scale + (plan->shape.votes ? 0 : net->reach);
   return (loss_shape){.classes = net->table->classes,
                       .scale = (float)(plan->scale * (net->table->goals.targets ? 1 : M_LOG2E)),
                       .reject_total = (float)reject};

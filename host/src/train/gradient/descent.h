@@ -17,7 +17,8 @@
 typedef struct {
   net_shape shape;
   size_t steps;
-  double scale; // from totals to logits, or to deviations of a number
+  double scale;        // from totals to logits, or to deviations of a number
+  double reject_logit; // of "none of these"
   sampler_plan sampling;
   uint64_t seed;
 } descent_plan;

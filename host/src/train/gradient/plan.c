@@ -38,6 +38,9 @@ static const float MOST_SOFTENING = 5;
 // Logits for a code in all of a class's votes. With less, no total could outdo "none of these".
 static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
+static const float LEAST_REJECT_LOGIT = 6, MOST_REJECT_LOGIT = 18;
+static const float REJECT_VOTE = 6;        // in codes, from each of a class's dendrites
+static const float BOLD_SHARPENING = 0.5F; // as a share, at MOST_REJECT_LOGIT
 
 // Heavy strangers close to the real rows sharpen rejection, but take dendrites from the classes. A
 // net gets them in full with ROOMY_CROWD rows a dendrite, and light, far ones with PACKED_CROWD.
@@ -154,6 +157,18 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
+// The higher "none of these" stands, the more dendrites must vote for each row. A total then falls
+// smoothly with the distance from its class, which also allows a sharper softmax.
+static void raise_reject_logit(descent_plan *plan, const fold *rows) {
+  double each = (double)plan->shape.dendrites / (double)rows->table.classes;
+  if (each < CLASS_DENDRITES) return;
+  plan->reject_logit =
+      MIN(MAX(REJECT_VOTE * each * plan->scale, LEAST_REJECT_LOGIT), MOST_REJECT_LOGIT);
+  double rise =
+      (plan->reject_logit - LEAST_REJECT_LOGIT) / (MOST_REJECT_LOGIT - LEAST_REJECT_LOGIT);
+  plan->scale *= 1 + BOLD_SHARPENING * rise / doubt_of(rows);
+}
+
 static sampler_plan sampling_for(const net_shape *shape, const fold *rows, recipe style) {
   double crowd = (double)rows->table.rows / (double)shape->dendrites;
   double ease = MIN(MAX((PACKED_CROWD - crowd) / (PACKED_CROWD - ROOMY_CROWD), 0), 1);
@@ -169,11 +184,14 @@ descent_plan plan_descent(const fold *rows, const model_room *room,
                           const dendra_train_options *options, bool votes, recipe style,
                           size_t pairs) {
   descent_plan plan = {.shape = shape_for(&rows->table, room, options->board, pairs),
+                       .reject_logit = LEAST_REJECT_LOGIT,
                        .seed = options->seed};
   plan.sampling = sampling_for(&plan.shape, rows, style);
   plan.shape.votes = votes;
   plan.steps = steps_for(rows->table.rows, plan.shape.dendrites, options->epochs);
   plan.scale = scale_for(&plan.shape, rows, style);
+  bool classifies = rows->table.classes > 1 && !rows->table.goals.targets;
+  if (votes && classifies && style == RECIPE_SMOOTH) raise_reject_logit(&plan, rows);
   return plan;
 }
 
