@@ -54,7 +54,7 @@ def memories(sizes: dict[str, int]) -> list[Memory]:
         *engine_memories(sizes),
         Memory("the encoder", blocks(table, 25), fewer, "DENDRA_SPRAM_ENCODER", 2, table),
         Memory("the samples", blocks(ring, 16), shorter, "DENDRA_SPRAM_FRONT", 1, ring),
-        Memory("the front end's program", blocks(sizes["PROGRAM"], 23), "use fewer channels"),
+        Memory("the front end's program", blocks(sizes["PROGRAM"], 22), "use fewer channels"),
         Memory("the smoothing", 2 if ring else 0, shorter),
     ]
 

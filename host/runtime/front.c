@@ -5,8 +5,11 @@ RUNTIME_API int front_taps(const front_feature *feature, front_tap *taps) {
   for (int box = 0; box < front_shapes[feature->filter].boxes; box++) {
     front_tap enters = front_box(feature, (front_filter)feature->filter, box);
     front_tap leaves = {enters.age + feature->width, enters.channel, (int8_t)-enters.weight};
-    taps[count++] = enters;
-    taps[count++] = leaves;
+    // Where two boxes touch, one tap serves both.
+    if (feature->width == feature->lag && count && taps[count - 1].age == enters.age)
+      enters.weight = (int8_t)(enters.weight + taps[--count].weight);
+    if (enters.weight) taps[count++] = enters;
+    if (leaves.weight) taps[count++] = leaves;
   }
   return count;
 }
@@ -54,8 +57,11 @@ RUNTIME_API bool front_push(const front_program *program, int16_t *memory, int32
     for (size_t c = 0; c < channels; c++) memory[*held * channels + c] = sample[c];
   if (++*held < program->window) return false;
 
-  for (size_t f = 0; f < program->feature_count; f++)
-    row[f] = front_value(&program->features[f], memory, channels);
+  int16_t base = 0;
+  for (size_t f = 0; f < program->feature_count; f++) {
+    const front_feature *feature = &program->features[f];
+    row[f] = front_column(feature, front_value(feature, memory, channels), &base);
+  }
   *held -= program->hop;
   for (int32_t i = 0; i < *held * (int32_t)channels; i++)
     memory[i] = memory[i + program->hop * channels];

@@ -3,15 +3,19 @@
 // A filter adds up a few boxes, each the sum of `width` successive samples, that lie `lag` apart.
 // A feature pools the filter's output over all the places at which it lies wholly within a part of
 // the window, shifts the total right, rounding down, and saturates it. Nothing else overflows.
+// A relative feature is then compared with its base: the nearest earlier one that is not relative.
 #pragma once
 
 #include "runtime.h"
 
 enum {
-  FRONT_BOXES_MAX = 4,
+  FRONT_BOXES_MAX = 16,
   FRONT_TAPS_MAX = 2 * FRONT_BOXES_MAX,
-  FRONT_WIDTH_MAX = 128, // so a filter's output fits 26 bits
-  FRONT_SHIFT_MAX = 31
+  // These keep a filter's output within 26 bits.
+  FRONT_WIDTH_MAX = 128,
+  FRONT_BAND_WIDTH_MAX = 32,
+  FRONT_SHIFT_MAX = 31,
+  FRONT_RELATIVE_BITS = 13
 };
 
 typedef enum {
@@ -23,7 +27,8 @@ typedef enum {
   FRONT_STEP,
   FRONT_TOGETHER, // the slopes of two channels, added
   FRONT_APART,    // and subtracted
-  FRONT_FILTERS
+  FRONT_BAND,     // the first of 12 narrow bands, around 4, 5 and so on to 15 cycles in 32 lags
+  FRONT_FILTERS = FRONT_BAND + 12
 } front_filter;
 
 typedef enum {
@@ -43,9 +48,29 @@ typedef struct {
   int8_t weights[FRONT_BOXES_MAX];
 } front_shape;
 
+// A band is a tapered sine wave, rounded so that it passes at most a ninth of what lies four bands
+// away or more. The sizes of its weights add up to 32 or less, and no tap weighs more than 6.
 static const front_shape front_shapes[FRONT_FILTERS] = {
-    {1, 1, {1, 0, 0, 0}},   {2, 2, {1, -1, 0, 0}},  {3, 3, {1, -2, 1, 0}},  {4, 4, {1, -3, 3, -1}},
-    {4, 4, {1, -1, 1, -1}}, {4, 4, {1, 1, -1, -1}}, {4, 2, {1, -1, 1, -1}}, {4, 2, {1, -1, -1, 1}}};
+    {1, 1, {1}},
+    {2, 2, {1, -1}},
+    {3, 3, {1, -2, 1}},
+    {4, 4, {1, -3, 3, -1}},
+    {4, 4, {1, -1, 1, -1}},
+    {4, 4, {1, 1, -1, -1}},
+    {4, 2, {1, -1, 1, -1}},
+    {4, 2, {1, -1, -1, 1}},
+    {14, 14, {1, 2, 1, -1, -4, -5, -2, 2, 5, 4, 1, -1, -2, -1}},
+    {12, 12, {1, 2, 1, -2, -4, -2, 2, 4, 2, -1, -2, -1}},
+    {16, 16, {1, 2, 0, -3, -3, 1, 4, 2, -2, -4, -1, 3, 3, 0, -2, -1}},
+    {12, 12, {1, 0, -3, -1, 4, 3, -3, -4, 1, 3, 0, -1}},
+    {14, 14, {1, -1, -2, 2, 3, -3, -3, 3, 3, -3, -2, 2, 1, -1}},
+    {16, 16, {1, -1, -1, 3, 0, -4, 2, 3, -3, -2, 4, 0, -3, 1, 1, -1}},
+    {12, 12, {1, -1, -1, 3, -1, -3, 3, 1, -3, 1, 1, -1}},
+    {16, 16, {1, -2, 1, 1, -3, 3, 0, -3, 3, 0, -3, 3, -1, -1, 2, -1}},
+    {12, 12, {1, -2, 2, -1, -1, 3, -3, 1, 1, -2, 2, -1}},
+    {16, 16, {1, -2, 3, -3, 2, 0, -2, 3, -3, 2, 0, -2, 3, -3, 2, -1}},
+    {16, 16, {1, -1, 1, 0, -1, 2, -3, 3, -3, 3, -2, 1, 0, -1, 1, -1}},
+    {14, 14, {1, -1, 2, -3, 3, -3, 3, -3, 3, -3, 3, -2, 1, -1}}};
 
 typedef struct {
   uint8_t filter, pool; // a front_filter and a front_pool
@@ -53,6 +78,7 @@ typedef struct {
   uint8_t width, shift;
   uint16_t lag;
   uint16_t from, to; // the part of the window: its first sample, and the one after its last
+  bool relative;
 } front_feature;
 
 typedef struct {
@@ -86,9 +112,27 @@ static inline int16_t front_saturate(int64_t value) {
   return (int16_t)(value > INT16_MAX ? INT16_MAX : value < INT16_MIN ? INT16_MIN : value);
 }
 
-// Writes up to FRONT_TAPS_MAX taps, and returns how many.
+// The value's share of itself plus the base, which stays the same when a signal grows stronger.
+// Negative numbers count as 0. It is long division, since a small processor has no divider.
+static inline int16_t front_relative(int16_t value, int16_t base) {
+  int32_t rest = value < 0 ? 0 : value, whole = rest + (base < 0 ? 0 : base), share = 0;
+  for (int bit = 0; bit < FRONT_RELATIVE_BITS; bit++) {
+    bool goes = 2 * rest >= whole;
+    rest = 2 * rest - (goes ? whole : 0);
+    share = 2 * share + goes;
+  }
+  return (int16_t)share;
+}
+
+// A row's next column, from its feature's value. *base goes on from one column to the next.
+static inline int16_t front_column(const front_feature *feature, int16_t value, int16_t *base) {
+  if (feature->relative) return front_relative(value, *base);
+  return *base = value;
+}
+
+// Writes from 2 to FRONT_TAPS_MAX taps, and returns how many.
 RUNTIME_API int front_taps(const front_feature *feature, front_tap *taps);
-// One feature of a window, whose samples lie one after another.
+// One feature of a window, whose samples lie one after another, before it is made relative.
 RUNTIME_API int16_t front_value(const front_feature *feature, const int16_t *window,
                                 size_t channel_count);
 // Takes one sample. If that completes a window, it writes the window's row and returns true.

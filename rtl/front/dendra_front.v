@@ -47,17 +47,17 @@ module dendra_front #(
     .window_o(window), .hop_o(hop), .channels_o(channels), .pc_i(pc), .word_o(word));
 
   wire stop = rst_i || !loaded;
-  wire window_whole, window_done, samples_room, reads, feature_begins, row_ends, pooled_valid;
+  wire window_whole, window_done, samples_room, reads, feature_begins, row_ends;
+  wire relative, pooled_valid, column_valid;
   wire term_subtracts, term_pools, term_ends;
   wire [ADDRESS_W-1:0] window_start, address;
-  wire [15:0] value, pooled;
+  wire [15:0] value, pooled, column;
   wire [4:0] shift;
-  wire [2:0] pool;
-  wire [1:0] term_weight;
+  wire [2:0] pool, term_weight;
 
   assign samples_ready_o = bypassed ? values_ready_i : samples_room && !stop;
-  assign values_valid_o  = bypassed ? samples_valid_i : pooled_valid;
-  assign values_data_o   = bypassed ? samples_data_i : pooled;
+  assign values_valid_o  = bypassed ? samples_valid_i : column_valid;
+  assign values_data_o   = bypassed ? samples_data_i : column;
   assign values_last_o   = bypassed ? samples_last_i : row_ends;
 
   dendra_front_ring #(.VALUES(VALUES)) ring (
@@ -71,14 +71,19 @@ module dendra_front #(
     .clk_i(clk_i), .rst_i(stop), .pc_o(pc), .word_i(word), .channels_i(channels),
     .whole_i(window_whole), .start_i(window_start), .done_o(window_done),
     .read_o(reads), .address_o(address),
-    .begins_o(feature_begins), .pool_o(pool), .shift_o(shift), .final_o(row_ends),
+    .begins_o(feature_begins), .pool_o(pool), .shift_o(shift), .relative_o(relative),
+    .final_o(row_ends), .taken_i(column_valid && values_ready_i),
     .weight_o(term_weight), .subtracts_o(term_subtracts), .pools_o(term_pools),
-    .ends_o(term_ends), .taken_i(pooled_valid && values_ready_i));
+    .ends_o(term_ends));
 
   dendra_front_pool pooling (
     .clk_i(clk_i), .rst_i(stop), .begins_i(feature_begins), .pool_i(pool), .shift_i(shift),
     .value_i(value), .weight_i(term_weight), .subtracts_i(term_subtracts), .pools_i(term_pools),
-    .ends_i(term_ends),
-    .out_valid_o(pooled_valid), .out_ready_i(values_ready_i), .out_data_o(pooled));
+    .ends_i(term_ends), .out_valid_o(pooled_valid), .out_data_o(pooled));
+
+  dendra_front_relative relating (
+    .clk_i(clk_i), .rst_i(stop),
+    .in_valid_i(pooled_valid), .in_data_i(pooled), .relative_i(relative),
+    .out_valid_o(column_valid), .out_ready_i(values_ready_i), .out_data_o(column));
 endmodule
 `default_nettype wire

@@ -11,16 +11,15 @@ module dendra_front_pool (
   input  wire [ 4:0] shift_i,
 
   input  wire [15:0] value_i,
-  input  wire [ 1:0] weight_i,
+  input  wire [ 2:0] weight_i,  // up to 6
   input  wire        subtracts_i,
   input  wire        pools_i,
   input  wire        ends_i,
 
-  output wire        out_valid_o,
-  input  wire        out_ready_i,
+  output wire        out_valid_o,  // for one clock
   output wire [15:0] out_data_o
 );
-  localparam PRODUCT_W = 18, OUTPUT_W = 26, TOTAL_W = 40;
+  localparam PRODUCT_W = 19, OUTPUT_W = 26, TOTAL_W = 40;
   // After the product, each stage has a bit of pools_q and ends_q that says it is ready: the
   // output, the term, its order against the total, and the choice of what to do with it.
   localparam OUTPUT = 1, ORDER = 3, CHOICE = 4;
@@ -31,16 +30,18 @@ module dendra_front_pool (
   reg subtracts_q, carry_q, was_negative_q, first_q;
   initial {pools_q, ends_q} = 0;
 
-  wire [PRODUCT_W-1:0] once  = weight_i[0] ? {{2{value_i[15]}}, value_i} : 0;
-  wire [PRODUCT_W-1:0] twice = weight_i[1] ? {value_i[15], value_i, 1'b0} : 0;
-  wire [ OUTPUT_W-1:0] change = {{OUTPUT_W - PRODUCT_W{product_q[PRODUCT_W-1]}}, product_q};
+  // Each weight is the sum of two shifts.
+  wire [PRODUCT_W-1:0] once    = {{PRODUCT_W - 16{value_i[15]}}, value_i};
+  wire [PRODUCT_W-1:0] lesser  = weight_i[0] ? once : &weight_i[2:1] ? once << 1 : 0;
+  wire [PRODUCT_W-1:0] greater = weight_i[2] ? once << 2 : weight_i[1] ? once << 1 : 0;
+  wire [ OUTPUT_W-1:0] change  = {{OUTPUT_W - PRODUCT_W{product_q[PRODUCT_W-1]}}, product_q};
   wire negative = output_q[OUTPUT_W-1];
 
   // The total grows by the term and the carry.
   always @(posedge clk_i) begin
     pools_q     <= {pools_q[CHOICE-1:0], pools_i};
     ends_q      <= {ends_q[CHOICE-1:0], ends_i};
-    product_q   <= once + twice;
+    product_q   <= lesser + greater;
     subtracts_q <= subtracts_i;
     output_q    <= begins_i ? 0 : subtracts_q ? output_q - change : output_q + change;
     if (pools_q[OUTPUT]) begin
@@ -80,7 +81,7 @@ module dendra_front_pool (
                  {{TOTAL_W - 1{1'b0}}, carry_q};
     shifts_q    <= shifting_q ? shifts_q - 5'd1 : shift_i;
     shifting_q  <= ends_q[CHOICE] || (shifting_q && !shifted);
-    out_valid_q <= shifted || (out_valid_q && !out_ready_i);
+    out_valid_q <= shifted;
     if (shifted)
       out_data_q <= fits ? total_q[15:0] : {total_q[TOTAL_W-1], {15{!total_q[TOTAL_W-1]}}};
     if (rst_i) {shifting_q, out_valid_q} <= 0;

@@ -7,18 +7,21 @@
 static front_feature random_feature(random_source *random, size_t channels, size_t window) {
   for (;;) {
     front_feature feature = {.to = (uint16_t)window};
-    feature.filter = (uint8_t)random_below(random, FRONT_FILTERS);
+    feature.filter =
+        (uint8_t)random_below(random, random_below(random, 2) ? FRONT_BAND : FRONT_FILTERS);
     feature.pool = (uint8_t)random_below(random, FRONT_POOLS);
     feature.channel = (uint8_t)random_below(random, channels);
     if (front_has_other(&feature)) feature.other = (uint8_t)random_below(random, channels);
     feature.width = (uint8_t)(1 + random_below(random, random_below(random, 2) ? 3 : window));
-    if (!random_below(random, 8)) feature.width = FRONT_WIDTH_MAX;
+    if (!random_below(random, 8)) feature.width = (uint8_t)front_most_width(&feature);
     feature.lag = (uint16_t)random_below(random, MIN(window, 2 * FRONT_WIDTH_MAX));
+    if (random_below(random, 2))
+      feature.lag = random_below(random, 2) ? feature.width : feature.lag % 3;
     if (feature.pool <= FRONT_HIGHEST || !random_below(random, 4))
       feature.shift = (uint8_t)random_below(random, random_below(random, 8) ? 14 : 32);
     if (!random_below(random, 3)) feature.from = (uint16_t)random_below(random, window);
     if (!random_below(random, 3)) feature.to = (uint16_t)(1 + random_below(random, window));
-    if (feature.width && feature.width <= FRONT_WIDTH_MAX &&
+    if (feature.width && feature.width <= front_most_width(&feature) &&
         feature.from + front_span(&feature) <= feature.to)
       return feature;
   }
@@ -31,8 +34,10 @@ void random_front(random_source *random, dendra_model *model, size_t channels, s
   front->hop = 1 + random_below(random, MIN(2 * window, DENDRA_MAX_WINDOW));
   for (size_t c = 0; c < channels; c++)
     cr_assert(asprintf(&front->channels[c].name, "channel %zu", c) > 0);
-  for (size_t f = 0; f < front->feature_count; f++)
+  for (size_t f = 0; f < front->feature_count; f++) {
     front->features[f] = random_feature(random, channels, window);
+    front->features[f].relative = f && !random_below(random, 3);
+  }
   REQUIRE_OK(model_finish(model, &err));
 }
 

@@ -36,6 +36,50 @@ Test(front, features_of_a_window_worked_out_by_hand) {
     cr_expect_eq(front_value(&cases[i].feature, window, 2), cases[i].value, "case %zu", i);
 }
 
+Test(front, a_relative_feature_is_its_share_of_itself_plus_its_base) {
+  const int16_t cases[][3] = {{100, 300, 2048}, {1, 2, 2730},  {INT16_MAX, INT16_MAX, 4096},
+                              {-5, 9, 0},       {7, -9, 8191}, {0, 0, 8191}};
+  for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+    int16_t base = 1;
+    cr_expect_eq(front_column(&(front_feature){0}, cases[i][1], &base), cases[i][1]);
+    cr_expect_eq(front_column(&(front_feature){.relative = true}, cases[i][0], &base), cases[i][2]);
+    cr_expect_eq(base, cases[i][1]);
+  }
+}
+
+static double gain_of(front_filter filter, double cycles_in_32) {
+  double real = 0, imaginary = 0;
+  for (int box = 0; box < front_shapes[filter].boxes; box++) {
+    real += front_shapes[filter].weights[box] * cos(box * cycles_in_32 * M_PI / 16);
+    imaginary += front_shapes[filter].weights[box] * sin(box * cycles_in_32 * M_PI / 16);
+  }
+  return hypot(real, imaginary);
+}
+
+Test(front, a_band_passes_its_own_frequency_and_a_ninth_of_distant_ones) {
+  for (front_filter filter = FRONT_BAND; filter < FRONT_FILTERS; filter++) {
+    int centre = atoi(front_filter_names[filter] + strlen("band"));
+    cr_expect_eq(gain_of(filter, 0), 0);
+    for (int eighths = 0; eighths <= 16 * 8; eighths++)
+      if (abs(eighths - 8 * centre) > 4 * 8)
+        cr_expect_leq(gain_of(filter, eighths / 8.0), gain_of(filter, centre) / 9, "%d", centre);
+  }
+}
+
+Test(front, every_filter_keeps_to_the_taps_and_the_26_bits_of_the_verilog) {
+  for (front_filter filter = 0; filter < FRONT_FILTERS; filter++)
+    for (uint16_t lag = 0; lag <= 3; lag++) {
+      front_feature feature = {filter, .width = 2, .lag = lag};
+      front_tap taps[FRONT_TAPS_MAX];
+      int count = front_taps(&feature, taps), gain = 0;
+      cr_expect_geq(count, 2);
+      for (int i = 0; i < count; i++) cr_expect_leq(abs(taps[i].weight), 6);
+      for (int box = 0; box < FRONT_BOXES_MAX; box++)
+        gain += abs(front_shapes[filter].weights[box]);
+      cr_expect_leq(gain * front_most_width(&feature), 1 << 10);
+    }
+}
+
 // Pushes the samples in pieces of any length, and requires the runtime's rows.
 static void expect_runtime(random_source *random, dendra_stream *stream, const model_front *front,
                            size_t count) {
@@ -120,8 +164,10 @@ Test(front, a_gap_spoils_its_channels_features_in_the_windows_that_hold_it) {
   windows = rows_slice(&windows, 0, windows.count);
   for (size_t start = 0; start < windows.count; start++)
     for (size_t f = 0; f < windows.columns; f++) {
-      const front_feature *feature = &model->front->features[f];
-      bool spoilt = start <= GAP && GAP < start + WINDOW && (feature->channel || feature->other);
+      const front_feature *feature = &model->front->features[f], *base = feature;
+      while (base->relative) base--;
+      bool spoilt = start <= GAP && GAP < start + WINDOW &&
+                    (feature->channel || feature->other || base->channel || base->other);
       cr_expect_eq(isnan(rows_value(&windows, start, f)) != 0, spoilt);
     }
   samples.columns = 1;
@@ -130,7 +176,7 @@ Test(front, a_gap_spoils_its_channels_features_in_the_windows_that_hold_it) {
   dendra_model_free(model);
 }
 
-Test(front, it_survives_the_model_file_and_a_filter_past_its_window_is_refused) {
+Test(front, it_survives_the_model_file_and_a_feature_that_cannot_be_computed_is_refused) {
   dendra_model *model = windowed_model(&(random_source){2}, 3, 50), *loaded;
   model->front->channels[1].scale = 0.1;
   model->front->channels[2].offset = -9.81;
@@ -139,18 +185,26 @@ Test(front, it_survives_the_model_file_and_a_filter_past_its_window_is_refused) 
   REQUIRE_OK(dendra_model_print(model, &text, &err));
   REQUIRE_OK(dendra_model_parse(text, strlen(text), &loaded, &err));
   const model_front *front = loaded->front;
-  cr_expect_arr_eq(front->features, model->front->features, 24 * sizeof *front->features);
+  for (size_t f = 0; f < front->feature_count; f++) // but for the padding
+    cr_expect_arr_eq(&front->features[f], &model->front->features[f],
+                     offsetof(front_feature, relative) + 1);
   cr_expect(front->channels[1].scale == 0.1 && front->channels[2].offset == -9.81);
   cr_expect(front->window == 50 && front->hop == model->front->hop);
   cr_expect_str_eq(dendra_model_channel_name(loaded, 2), "channel 2");
   dendra_model_free(loaded);
   dendra_text_free(text);
 
-  model->front->features[5] = (front_feature){FRONT_CURVE, .width = 11, .lag = 20, .to = 50};
-  REQUIRE_OK(dendra_model_print(model, &text, &err));
-  cr_expect_eq(dendra_model_parse(text, strlen(text), &loaded, &why), DENDRA_EFORMAT);
-  cr_expect(strstr(why.message, "front.features[5]"), "%s", why.message);
-  dendra_text_free(text);
+  const front_feature faulty[] = {
+      {FRONT_CURVE, .width = 11, .lag = 20, .to = 50},
+      {FRONT_BAND, .width = FRONT_BAND_WIDTH_MAX + 1, .lag = 1, .to = 50},
+      {.width = 1, .to = 50, .relative = true}};
+  for (size_t i = 0; i < sizeof faulty / sizeof *faulty; i++) {
+    model->front->features[0] = faulty[i];
+    REQUIRE_OK(dendra_model_print(model, &text, &err));
+    cr_expect_eq(dendra_model_parse(text, strlen(text), &loaded, &why), DENDRA_EFORMAT);
+    cr_expect(strstr(why.message, "front.features[0]"), "%s", why.message);
+    dendra_text_free(text);
+  }
   dendra_model_free(model);
 }
 

@@ -119,6 +119,38 @@ Test(front_training, it_learns_frequencies_in_any_units_and_rejects_each_fault_o
   free(all);
 }
 
+// A loud hum hides a faint tone, which alone tells the class.
+static void record_hum(random_source *random, size_t label, double gain, size_t count,
+                       double (*out)[CHANNELS]) {
+  double phase = 7 * random_unit(random), hum = 0.5 + 0.1 * random_unit(random);
+  for (size_t t = 0; t < count; t++) {
+    double faint = 0.1 * sin(phase + (double)t * (1.5 + 0.65 * (double)label));
+    out[t][0] = gain * (sin(phase + (double)t * hum) + faint + 0.05 * random_unit(random));
+    out[t][1] = random_unit(random);
+  }
+}
+
+Test(front_training, it_finds_a_faint_tone_beside_a_loud_one_whatever_each_recordings_gain) {
+  recorded *all = record_all();
+  random_source random = {3};
+  for (size_t r = 0; r < RECORDINGS; r++)
+    record_hum(&random, r % CLASSES, 1 + (double)r, LENGTH, all->values + r * LENGTH);
+  dendra_table *table = wrap(all);
+  dendra_train_options options = quick_options(WINDOW);
+  dendra_model *model;
+  REQUIRE_OK(dendra_train(table, &options, &model, &err));
+  size_t right = 0, trials = 60;
+  for (size_t i = 0; i < trials; i++) {
+    double window[WINDOW][CHANNELS];
+    record_hum(&random, i % CLASSES, 1 + 11 * random_unit(&random), WINDOW, window);
+    right += classify(model, window).nearest == i % CLASSES;
+  }
+  cr_expect_geq(right, trials - 2);
+  dendra_model_free(model);
+  dendra_table_free(table);
+  free(all);
+}
+
 Test(front_training, no_window_spans_two_recordings_two_labels_or_a_gap) {
   recorded *all = record_all();
   for (size_t row = 0; row < LENGTH; row++) all->labels[LENGTH + row] = 0; // as the first has

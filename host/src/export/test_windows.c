@@ -62,10 +62,13 @@ static double encode(window_search *self) {
       entries[t + 1] = entries[t] + (uint32_t)self->trial[t * front->channel_count + c];
   }
   SIMD_PICK(front_totals)(front->features, front->feature_count, self->sums, self->totals);
+  int16_t base = 0;
+  for (size_t column = 0; column < front->feature_count; column++)
+    self->totals[column] = front_finish(&front->features[column], self->totals[column], &base);
   double distance = 0;
   for (size_t f = 0; f < model->feature_count; f++) {
     size_t column = model->features[f].column;
-    double value = front_saturate(self->totals[column] >> front->features[column].shift);
+    double value = (double)self->totals[column];
     dendra_span span = model->features[column].span;
     self->codes[f] = reference_code(&model->features[f], value);
     if (span.low <= span.high)

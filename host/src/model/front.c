@@ -8,8 +8,10 @@
 #include "model/model.h"
 #include "support/error.h"
 
-const char *const front_filter_names[FRONT_FILTERS] = {"level", "slope", "curve",    "jerk",
-                                                       "wave",  "step",  "together", "apart"};
+const char *const front_filter_names[FRONT_FILTERS] = {
+    "level",  "slope",  "curve",  "jerk",   "wave",   "step",  "together",
+    "apart",  "band4",  "band5",  "band6",  "band7",  "band8", "band9",
+    "band10", "band11", "band12", "band13", "band14", "band15"};
 const char *const front_pool_names[FRONT_POOLS] = {"total",     "strength",  "lowest", "highest",
                                                    "negatives", "crossings", "zeros"};
 
@@ -61,10 +63,12 @@ static const char *feature_fault(const model_front *front, const front_feature *
     return "its filter or pool is unknown";
   if (feature->channel >= front->channel_count || feature->other >= front->channel_count)
     return "its channel is absent";
-  if (!feature->width || feature->width > FRONT_WIDTH_MAX || feature->shift > FRONT_SHIFT_MAX)
+  if (!feature->width || feature->width > front_most_width(feature) ||
+      feature->shift > FRONT_SHIFT_MAX)
     return "its width or shift is out of range";
   if (feature->to > front->window || feature->from + front_span(feature) > feature->to)
     return "its filter does not fit its part of the window";
+  if (feature->relative && feature == front->features) return "it is relative, but has no base";
   return NULL;
 }
 
@@ -96,7 +100,9 @@ static void write_subject(const model_front *front, const front_feature *feature
     fprintf(out, "the slope of %s %s %s", channel,
             feature->filter == FRONT_TOGETHER ? "plus" : "minus",
             front->channels[feature->other].name);
-  else fprintf(out, "the %s of %s", front_filter_names[feature->filter], channel);
+  else
+    fprintf(out, "%s%s of %s", feature->filter < FRONT_BAND ? "the " : "",
+            front_filter_names[feature->filter], channel);
 }
 
 char *front_feature_name(const model_front *front, const front_feature *feature) {
@@ -104,7 +110,7 @@ char *front_feature_name(const model_front *front, const front_feature *feature)
   size_t size;
   FILE *out = open_memstream(&name, &size);
   if (!out) return NULL;
-  fprintf(out, "%s of ", front_pool_names[feature->pool]);
+  fprintf(out, "%s%s of ", feature->relative ? "relative " : "", front_pool_names[feature->pool]);
   write_subject(front, feature, out);
   fprintf(out, " (width %d", feature->width);
   if (feature->filter != FRONT_LEVEL) fprintf(out, ", lag %d", feature->lag);

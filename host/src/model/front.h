@@ -33,6 +33,15 @@ static inline bool front_has_other(const front_feature *feature) {
   return front_shapes[feature->filter].own < front_shapes[feature->filter].boxes;
 }
 
+static inline int front_most_width(const front_feature *feature) {
+  return feature->filter < FRONT_BAND ? FRONT_WIDTH_MAX : FRONT_BAND_WIDTH_MAX;
+}
+
+// As front_column, from the feature's total.
+static inline int16_t front_finish(const front_feature *feature, int64_t total, int16_t *base) {
+  return front_column(feature, front_saturate(total >> feature->shift), base);
+}
+
 static inline front_program front_as_program(const model_front *front) {
   return (front_program){front->features, (uint16_t)front->feature_count,
                          (uint16_t)front->channel_count, (uint16_t)front->window,

@@ -12,9 +12,13 @@ enum { LANES = 8, RUN = 32 * LANES };
 typedef int32_t lanes __attribute__((vector_size(32)));
 typedef uint32_t wrapping_lanes __attribute__((vector_size(32)));
 
-// Each box is the difference of two running sums. They point at the filter's first place.
+// Each box is the difference of two running sums. They point at the filter's first place. A band
+// has many boxes that mostly touch, so it has a weight and a running sum for each tap instead.
 typedef struct {
   const uint32_t *newer[FRONT_BOXES_MAX], *older[FRONT_BOXES_MAX];
+  const uint32_t *tap_sums[FRONT_TAPS_MAX];
+  uint32_t tap_weights[FRONT_TAPS_MAX];
+  int tap_count;
 } box_ends;
 
 typedef struct {
@@ -30,6 +34,11 @@ SIMD_INLINE wrapping_lanes load(const uint32_t *sums) {
 
 SIMD_INLINE lanes outputs_at(const box_ends *ends, front_filter filter, int32_t place) {
   wrapping_lanes sum = {0};
+  if (filter == FRONT_BAND) {
+    for (int tap = 0; tap < ends->tap_count; tap++)
+      sum += ends->tap_weights[tap] * load(ends->tap_sums[tap] + place);
+    return (lanes)sum;
+  }
 #pragma GCC unroll 4
   for (int box = 0; box < front_shapes[filter].boxes; box++)
     sum += (uint32_t)front_shapes[filter].weights[box] *
@@ -96,17 +105,33 @@ SIMD_INLINE int64_t pool_places(const box_ends *ends, front_filter filter, front
   return pool == FRONT_CROSSINGS ? state.count : total + join_lanes(pool, state.pooled);
 }
 
-// Each pair of a filter and a pool gets a loop of its own, with the weights as constants.
+SIMD_INLINE void place_boxes(const front_feature *feature, front_filter filter, front_sums sums,
+                             box_ends *ends) {
+#pragma GCC unroll 4
+  for (int box = 0; box < front_shapes[filter].boxes; box++) {
+    front_tap tap = front_box(feature, filter, box);
+    ends->newer[box] = sums.first + tap.channel * sums.stride - tap.age;
+    ends->older[box] = ends->newer[box] - feature->width;
+  }
+}
+
+SIMD_INLINE void place_taps(const front_feature *feature, front_sums sums, box_ends *ends) {
+  front_tap taps[FRONT_TAPS_MAX];
+  ends->tap_count = front_taps(feature, taps);
+  for (int i = 0; i < ends->tap_count; i++) {
+    ends->tap_sums[i] = sums.first + taps[i].channel * sums.stride - taps[i].age;
+    ends->tap_weights[i] = (uint32_t)taps[i].weight;
+  }
+}
+
+// Each pair of a short filter and a pool gets a loop of its own, with the weights as constants.
 SIMD_INLINE int64_t filter_total(const front_feature *feature, front_filter filter,
                                  front_sums sums) {
   int32_t first_end = feature->from + front_span(feature), places = feature->to - first_end + 1;
   box_ends ends;
-#pragma GCC unroll 4
-  for (int box = 0; box < front_shapes[filter].boxes; box++) {
-    front_tap tap = front_box(feature, filter, box);
-    ends.newer[box] = sums.first + tap.channel * sums.stride + first_end - tap.age;
-    ends.older[box] = ends.newer[box] - feature->width;
-  }
+  sums.first += first_end;
+  if (filter == FRONT_BAND) place_taps(feature, sums, &ends);
+  else place_boxes(feature, filter, sums, &ends);
   switch ((front_pool)feature->pool) {
   case FRONT_TOTAL: return pool_places(&ends, filter, FRONT_TOTAL, places);
   case FRONT_STRENGTH: return pool_places(&ends, filter, FRONT_STRENGTH, places);
@@ -130,9 +155,10 @@ SIMD_INLINE int64_t feature_total(const front_feature *feature, front_sums sums)
   case FRONT_STEP: return filter_total(feature, FRONT_STEP, sums);
   case FRONT_TOGETHER: return filter_total(feature, FRONT_TOGETHER, sums);
   case FRONT_APART: return filter_total(feature, FRONT_APART, sums);
+  case FRONT_BAND:
   case FRONT_FILTERS: break;
   }
-  return 0;
+  return filter_total(feature, FRONT_BAND, sums);
 }
 
 void SIMD_NAME(front_totals)(const front_feature *features, size_t count, front_sums sums,

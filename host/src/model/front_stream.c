@@ -83,11 +83,15 @@ static void write_row(dendra_stream *stream, float *row) {
   front_sums window = sums_from(stream, stream->newest - front->window);
   SIMD_PICK(front_totals)(front->features, front->feature_count, window, stream->totals);
   uint64_t start = stream->position - front->window;
+  int16_t base = 0;
+  bool base_gap = false;
   for (size_t f = 0; f < front->feature_count; f++) {
     const front_feature *feature = &front->features[f];
     bool gap = stream->gap_ends[feature->channel] > start ||
                (front_has_other(feature) && stream->gap_ends[feature->other] > start);
-    row[f] = gap ? NAN : (float)front_saturate(stream->totals[f] >> feature->shift);
+    if (!feature->relative) base_gap = gap;
+    int16_t value = front_finish(feature, stream->totals[f], &base);
+    row[f] = gap || base_gap ? NAN : (float)value;
   }
 }
 

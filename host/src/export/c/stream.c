@@ -25,9 +25,9 @@ void c_write_stream(export_job *job, shipped_set *shipped) {
   emit(job, "\nstatic const front_feature front_features[] = {\n");
   for (size_t f = 0; f < front->feature_count; f++) {
     const front_feature *feature = &front->features[f];
-    emit(job, "  {%u, %u, %u, %u, %u, %u, %u, %u, %u},\n", feature->filter, feature->pool,
+    emit(job, "  {%u, %u, %u, %u, %u, %u, %u, %u, %u, %d},\n", feature->filter, feature->pool,
          feature->channel, feature->other, feature->width, feature->shift, feature->lag,
-         feature->from, feature->to);
+         feature->from, feature->to, feature->relative);
   }
   emit(job, "};\n\n"
             "bool dendra_model_push(dendra_model_stream *stream, const int16_t *sample, uint32_t "

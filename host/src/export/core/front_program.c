@@ -13,11 +13,12 @@ _Static_assert(FRONT_POOL_TOTAL == FRONT_TOTAL && FRONT_POOL_STRENGTH == FRONT_S
                    FRONT_POOL_NEGATIVES == FRONT_NEGATIVES &&
                    FRONT_POOL_CROSSINGS == FRONT_CROSSINGS && FRONT_POOL_ZEROS == FRONT_ZEROS,
                "the runtime and the Verilog must number the pools alike");
+_Static_assert(FRONT_QUOTIENT_BITS == FRONT_RELATIVE_BITS, "and divide alike");
 
 enum {
   SPARE_PARTS = 4,     // the ring holds this part of a window more, which arrives while it computes
   PROGRAM_BLOCK = 512, // words; a smaller memory saves nothing
-  FEATURE_CLOCKS = 15  // beside its taps and its shift
+  FEATURE_CLOCKS = 16  // beside its taps, its shift and its division
 };
 
 static void write_word(FILE *image, ptrdiff_t number, uint32_t flags) {
@@ -32,17 +33,19 @@ static void write_feature(const model_front *front, const front_feature *feature
   int count = front_taps(feature, taps), length = feature->to - feature->from;
   ptrdiff_t channels = (ptrdiff_t)front->channel_count;
   bool final = feature == &front->features[front->feature_count - 1];
-  write_word(image, feature->from * channels,
-             (uint32_t)(count - 1) << FRONT_TAPS_BIT | (uint32_t)feature->pool << FRONT_POOL_BIT);
+  write_word(image, feature->from * channels, (uint32_t)(count - 1) << FRONT_TAPS_BIT);
   write_word(image, front_span(feature) - 2, (uint32_t)feature->shift << FRONT_SHIFT_BIT);
-  write_word(image, length - 2, 0);
+  write_word(image, length - 2,
+             (uint32_t)feature->pool << FRONT_POOL_BIT | (uint32_t)feature->relative
+                                                             << FRONT_RELATIVE_BIT);
   for (int i = 0; i < count; i++)
     write_word(image, taps[i].channel - taps[i].age * channels,
                (uint32_t)abs(taps[i].weight) << FRONT_WEIGHT_BIT |
                    (uint32_t)(taps[i].weight < 0) << FRONT_SUBTRACT_BIT |
                    (uint32_t)(final && i == count - 1) << FRONT_FINAL_BIT);
   sizes->program_words += FRONT_FEATURE_WORDS + (size_t)count;
-  sizes->clocks += (size_t)((count + 1) * length + feature->shift + FEATURE_CLOCKS);
+  sizes->clocks += (size_t)((count + 1) * length + feature->shift +
+                            feature->relative * FRONT_RELATIVE_BITS + FEATURE_CLOCKS);
 }
 
 dendra_status core_write_front_program(const model_front *front, FILE *image, front_sizes *sizes,

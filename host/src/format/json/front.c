@@ -26,9 +26,10 @@ static front_feature parse_feature(field feature, const model_front *front) {
   const char *names[DENDRA_MAX_CHANNELS];
   size_t count = front->channel_count;
   for (size_t c = 0; c < count; c++) names[c] = front->channels[c].name;
-  field_keys(&feature,
-             KEYS("pool", "filter", "channel", "other", "width", "lag", "from", "to", "shift"),
-             NULL);
+  field_keys(
+      &feature,
+      KEYS("pool", "filter", "channel", "other", "width", "lag", "from", "to", "shift", "relative"),
+      NULL);
   front_feature out = {0};
   out.pool = parse_word(field_member(&feature, "pool"), front_pool_names, FRONT_POOLS, "pool");
   out.filter =
@@ -42,6 +43,7 @@ static front_feature parse_feature(field feature, const model_front *front) {
   out.from = (uint16_t)field_integer(field_member(&feature, "from"), 0, window, 0);
   out.to = (uint16_t)field_integer(field_member(&feature, "to"), 0, window, window);
   out.shift = (uint8_t)field_integer(field_member(&feature, "shift"), 0, FRONT_SHIFT_MAX, 0);
+  out.relative = field_flag(field_member(&feature, "relative"));
   return out;
 }
 
@@ -81,9 +83,9 @@ json_t *front_json(const model_front *front) {
 
 json_t *front_feature_json(const model_front *front, const front_feature *feature) {
   const char *other = front_has_other(feature) ? front->channels[feature->other].name : NULL;
-  return json_pack("{ss ss ss ss* si si si si si}", "pool", front_pool_names[feature->pool],
+  return json_pack("{ss ss ss ss* si si si si si so*}", "pool", front_pool_names[feature->pool],
                    "filter", front_filter_names[feature->filter], "channel",
                    front->channels[feature->channel].name, "other", other, "width", feature->width,
                    "lag", feature->lag, "from", feature->from, "to", feature->to, "shift",
-                   feature->shift);
+                   feature->shift, "relative", feature->relative ? json_true() : NULL);
 }

@@ -5,8 +5,11 @@
 #include "support/grow.h"
 #include "train/front/windows.h"
 
-// A channel is paired with this many before it, which covers the axes of one sensor.
-enum { PARTNERS = 3 };
+enum {
+  PARTNERS = 3, // a channel is paired with this many before it, which covers one sensor's axes
+  OCTAVE_BANDS = 4,
+  MOMENT_WIDTH = 4
+};
 
 typedef struct {
   front_feature *features;
@@ -31,19 +34,40 @@ static front_feature filter_of(const bank *self, front_filter filter, size_t cha
                          .to = (uint16_t)self->window};
 }
 
+static front_feature within(front_feature feature, size_t from, size_t to) {
+  feature.from = (uint16_t)from;
+  feature.to = (uint16_t)to;
+  return feature;
+}
+
 // Where the signal lies: in each half, quarter and eighth of the window, and at its extremes.
 static void add_levels(bank *self, size_t channel) {
   for (size_t parts = 1; parts <= MIN(8, self->window); parts *= 2)
     for (size_t part = 0; part < parts; part++) {
       front_feature level = filter_of(self, FRONT_LEVEL, channel, 1, 0);
-      level.from = (uint16_t)(part * self->window / parts);
-      level.to = (uint16_t)((part + 1) * self->window / parts);
-      add(self, level, FRONT_TOTAL);
+      add(self, within(level, part * self->window / parts, (part + 1) * self->window / parts),
+          FRONT_TOTAL);
     }
   for (size_t width = 1; width <= 16; width *= 4) {
     add(self, filter_of(self, FRONT_LEVEL, channel, width, 0), FRONT_LOWEST);
     add(self, filter_of(self, FRONT_LEVEL, channel, width, 0), FRONT_HIGHEST);
   }
+}
+
+// In an event it matters when things happen, so these cover halves and quarters that overlap.
+static void add_moments(bank *self, size_t channel) {
+  for (size_t steps = 4; steps <= MIN(8, self->window); steps *= 2)
+    for (size_t step = 0; step + 2 <= steps; step++) {
+      size_t from = step * self->window / steps, to = (step + 2) * self->window / steps;
+      for (front_filter filter = FRONT_LEVEL; filter <= FRONT_SLOPE; filter++) {
+        size_t lag = filter == FRONT_SLOPE ? MOMENT_WIDTH : 0;
+        front_feature moment =
+            within(filter_of(self, filter, channel, MOMENT_WIDTH, lag), from, to);
+        add(self, moment, FRONT_LOWEST);
+        add(self, moment, FRONT_HIGHEST);
+        add(self, moment, filter == FRONT_SLOPE ? FRONT_STRENGTH : FRONT_TOTAL);
+      }
+    }
 }
 
 // The shape of the signal in each octave: its peaks, and whether it rises faster than it falls.
@@ -66,16 +90,27 @@ static size_t next_lag(size_t lag) {
 
 // Each filter passes a band of frequencies. Its strength says how much lies there, and its
 // crossings say where in the band, however strong the signal is.
-static void add_bands(bank *self, size_t channel) {
+static void add_broad_bands(bank *self, size_t channel) {
   for (size_t lag = 1; lag <= self->window / 4; lag = next_lag(lag)) {
     const size_t widths[] = {1, MIN(2 * lag / 3, FRONT_WIDTH_MAX), MIN(lag, FRONT_WIDTH_MAX)};
     for (size_t w = 0; w < sizeof widths / sizeof *widths; w++) {
       if (w && widths[w] <= MAX(widths[w - 1], 1)) continue;
       for (front_filter filter = FRONT_SLOPE; filter <= FRONT_STEP; filter++) {
-        add(self, filter_of(self, filter, channel, widths[w], lag), FRONT_STRENGTH);
-        add(self, filter_of(self, filter, channel, widths[w], lag), FRONT_CROSSINGS);
+        front_feature band = filter_of(self, filter, channel, widths[w], lag);
+        if (filter != FRONT_SLOPE || lag > 1) add(self, band, FRONT_STRENGTH); // else the base
+        add(self, band, FRONT_CROSSINGS);
       }
     }
+  }
+}
+
+// A weak band would be lost beside a strong one in the filters above. The lowest narrow bands make
+// up an octave, so they alone are repeated at longer lags.
+static void add_narrow_bands(bank *self, size_t channel) {
+  for (size_t lag = 1; lag <= FRONT_BAND_WIDTH_MAX; lag *= 2) {
+    front_filter end = lag == 1 ? FRONT_FILTERS : FRONT_BAND + OCTAVE_BANDS;
+    for (front_filter filter = FRONT_BAND; filter < end; filter++)
+      add(self, filter_of(self, filter, channel, lag, lag), FRONT_STRENGTH);
   }
 }
 
@@ -89,13 +124,17 @@ static void add_couple(bank *self, size_t channel, size_t other) {
     }
 }
 
-dendra_status bank_list(const model_front *front, front_feature **out, size_t *count,
+dendra_status bank_list(const model_front *front, bool events, front_feature **out, size_t *count,
                         dendra_error *err) {
   bank self = {.window = front->window};
+  for (size_t c = 0; c < front->channel_count; c++)
+    add(&self, filter_of(&self, FRONT_SLOPE, c, 1, 1), FRONT_STRENGTH);
   for (size_t c = 0; c < front->channel_count; c++) {
     add_levels(&self, c);
+    if (events) add_moments(&self, c);
     add_octaves(&self, c);
-    add_bands(&self, c);
+    add_broad_bands(&self, c);
+    add_narrow_bands(&self, c);
     for (size_t earlier = c - MIN(c, PARTNERS); earlier < c; earlier++)
       add_couple(&self, earlier, c);
   }

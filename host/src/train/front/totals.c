@@ -1,86 +1,38 @@
 // Runs the front end on training windows.
-#include <math.h>
 #include <stdlib.h>
-#include <sys/param.h>
 
 #include "model/front_simd.h"
 #include "support/error.h"
 #include "support/parallel.h"
-#include "support/random.h"
-#include "support/rows.h"
 #include "train/front/windows.h"
 
-static const double GAIN_DEVIATION = 0.1;
-static const double LEVEL_DEVIATION = 0.02; // of the channel's range in the window
-static const double COUNT_DEVIATION = 0.7;
+enum { CHANNEL_ROOM = 3 }; // windows: one of samples, and two to vary them in
 
 typedef struct {
   const window_set *set;
   const front_feature *features;
-  size_t count, feature_count, varied;
+  size_t count, feature_count;
+  bool varied;
+  uint64_t seed;
   front_sums sums;  // one window for each worker
+  float *samples;   // one of its channels
   int64_t *scratch; // and its totals
   double *totals;
   dendra_status status;
   dendra_error *err;
 } job;
 
-static size_t row_at(const training_window *window, ptrdiff_t place) {
-  ptrdiff_t first = (ptrdiff_t)window->recording.first, last = (ptrdiff_t)window->recording.end - 1;
-  if (window->mirrored && place < first) place = 2 * first - place;
-  if (window->mirrored && place > last) place = 2 * last - place;
-  return (size_t)MIN(MAX(place, first), last);
-}
-
-static void sum_window(const window_set *set, const training_window *window, front_sums sums) {
-  const model_front *front = set->front;
-  for (size_t t = 0; t < front->window; t++) {
-    size_t row = row_at(window, window->start + (ptrdiff_t)t);
-    for (size_t c = 0; c < front->channel_count; c++) {
-      uint32_t *entry = sums.first + c * sums.stride + t;
-      double value = rows_value(&set->samples->rows, row, c);
-      entry[1] = entry[0] + (uint32_t)front_sample(&front->channels[c], value);
-    }
+static void sum_window(const job *self, size_t i, uint64_t seed, float *samples, front_sums sums) {
+  const window_set *set = self->set;
+  size_t window = set->front->window;
+  for (size_t c = 0; c < set->front->channel_count; c++) {
+    samples_read(set, windows_spread(set, self->count, i), c, samples);
+    if (self->varied) samples_vary(samples, window, c, seed, samples + window);
+    uint32_t *entries = sums.first + c * sums.stride;
+    for (size_t t = 0; t < window; t++)
+      entries[t + 1] =
+          entries[t] + (uint32_t)front_sample(&(front_channel){.scale = 1}, samples[t]);
   }
-}
-
-// Nearly normal, with a deviation of 1.
-static double deviate(random_source *random) {
-  return 2 * (random_unit(random) + random_unit(random) + random_unit(random) - 1.5);
-}
-
-// Another mounting or load makes a signal stronger or weaker and moves its level, and another phase
-// changes a count. Without this, a few recordings would be told apart by accidents of theirs.
-typedef struct {
-  random_source random;
-  double gain, offsets[DENDRA_MAX_CHANNELS];
-} variation;
-
-static double range_of(const uint32_t *entries, size_t window) {
-  int32_t least = INT16_MAX, most = INT16_MIN;
-  for (size_t t = 0; t < window; t++) {
-    least = MIN(least, (int32_t)(entries[t + 1] - entries[t]));
-    most = MAX(most, (int32_t)(entries[t + 1] - entries[t]));
-  }
-  return most - least;
-}
-
-static variation draw_variation(const window_set *set, front_sums sums, size_t i) {
-  const model_front *front = set->front;
-  variation drawn = {.random = {random_bits(&(random_source){set->options->seed}) + i}};
-  drawn.gain = 1 + GAIN_DEVIATION * deviate(&drawn.random);
-  for (size_t c = 0; c < front->channel_count; c++)
-    drawn.offsets[c] = LEVEL_DEVIATION * range_of(sums.first + c * sums.stride, front->window) *
-                       deviate(&drawn.random);
-  return drawn;
-}
-
-static double vary(variation *drawn, const front_feature *feature, double total) {
-  if (feature->pool > FRONT_HIGHEST)
-    return fmax(round(total + COUNT_DEVIATION * deviate(&drawn->random)), 0);
-  if (feature->filter != FRONT_LEVEL) return round(total * drawn->gain);
-  int places = feature->pool == FRONT_TOTAL ? feature->to - feature->from - feature->width + 1 : 1;
-  return round(total + drawn->offsets[feature->channel] * feature->width * places);
 }
 
 static bool total_window(void *context, unsigned worker, size_t i) {
@@ -88,13 +40,15 @@ static bool total_window(void *context, unsigned worker, size_t i) {
   front_sums sums = self->sums;
   sums.first += worker * self->set->front->channel_count * sums.stride;
   int64_t *totals = self->scratch + worker * self->feature_count;
-  sum_window(self->set, windows_spread(self->set, self->count, i), sums);
+  random_source random = {self->seed + i};
+  sum_window(self, i, random_bits(&random),
+             self->samples + worker * CHANNEL_ROOM * self->set->front->window, sums);
   SIMD_PICK(front_totals)(self->features, self->feature_count, sums, totals);
-  variation drawn = draw_variation(self->set, sums, i);
   for (size_t f = 0; f < self->feature_count; f++) {
     double total = (double)totals[f];
+    bool counts = self->features[f].pool > FRONT_HIGHEST;
     self->totals[f * self->count + i] =
-        f < self->varied ? vary(&drawn, &self->features[f], total) : total;
+        self->varied && counts ? samples_vary_count(total, &random) : total;
   }
   if (worker) return true;
   self->status = monitor_progress(&self->set->options->monitor, 0, self->err);
@@ -102,7 +56,7 @@ static bool total_window(void *context, unsigned worker, size_t i) {
 }
 
 dendra_status windows_totals(const window_set *set, size_t count, const front_feature *features,
-                             size_t feature_count, size_t varied, double **out, dendra_error *err) {
+                             size_t feature_count, bool varied, double *out, dendra_error *err) {
   unsigned threads = set->options->threads;
   size_t stride = set->front->window + 1 + FRONT_SUMS_SPARE;
   job self = {
@@ -110,17 +64,18 @@ dendra_status windows_totals(const window_set *set, size_t count, const front_fe
       .features = features,
       .count = count,
       .feature_count = feature_count,
-      .varied = set->samples->labels ? varied : 0,
+      .varied = varied && set->samples->labels,
+      .seed = random_bits(&(random_source){set->options->seed}),
       .sums = {calloc(threads * set->front->channel_count, stride * sizeof(uint32_t)), stride},
       .scratch = calloc(threads, feature_count * sizeof *self.scratch),
-      .totals = calloc(feature_count, count * sizeof *self.totals),
+      .samples = calloc(threads, CHANNEL_ROOM * set->front->window * sizeof *self.samples),
+      .totals = out,
       .err = err};
-  if (self.sums.first && self.scratch && self.totals)
+  if (self.sums.first && self.scratch && self.samples)
     parallel_for(threads, count, total_window, &self);
   else self.status = fail_memory(err);
   free(self.sums.first);
   free(self.scratch);
-  if (self.status) free(self.totals);
-  *out = self.status ? NULL : self.totals;
+  free(self.samples);
   return self.status;
 }

@@ -48,7 +48,7 @@ static dendra_status choose_features(training *self, dendra_error *err) {
   const dendra_train_options *options = self->set.options;
   size_t channels = self->set.samples->rows.columns;
   size_t health = options->reject == DENDRA_REJECT_OFF ? 0 : HEALTH_FEATURES * channels;
-  TRY(front_create(channels, FRONT_PICKS + health, &self->front, err));
+  TRY(front_create(channels, FRONT_PICKS + channels + health, &self->front, err));
   model_front *front = self->front;
   self->set.front = front;
   front->window = options->window;
@@ -58,8 +58,13 @@ static dendra_status choose_features(training *self, dendra_error *err) {
   TRY(pick_features(&self->set, front->features, &self->picks, err));
   if (health) health_list(front, front->features + self->picks);
   front->feature_count = self->picks + health;
-  return windows_totals(&self->set, self->set.count, front->features, front->feature_count,
-                        self->picks, &self->totals, err);
+  size_t rows = self->set.count;
+  if (!(self->totals = calloc(front->feature_count, rows * sizeof *self->totals)))
+    return fail_memory(err);
+  TRY(windows_totals(&self->set, rows, front->features, self->picks, true, self->totals, err));
+  if (!health) return DENDRA_OK;
+  return windows_totals(&self->set, rows, front->features + self->picks, health, false,
+                        self->totals + self->picks * rows, err);
 }
 
 // A sample fits as it is, and the guard must see when it saturates.
@@ -87,9 +92,12 @@ static dendra_status fill_columns(training *self, dendra_error *err) {
     self->names[f] =
         f < self->picks ? front_feature_name(front, feature) : health_name(front, f - self->picks);
     if (!self->names[f]) return fail_memory(err);
-    for (size_t i = 0; f < self->picks && i < rows; i++)
+  }
+  for (size_t i = 0; i < rows; i++) {
+    int16_t base = 0;
+    for (size_t f = 0; f < self->picks; f++)
       self->values[i * columns + f] =
-          (float)((int64_t)self->totals[f * rows + i] >> feature->shift);
+          front_finish(&front->features[f], (int64_t)self->totals[f * rows + i], &base);
   }
   return DENDRA_OK;
 }

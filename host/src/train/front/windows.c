@@ -11,7 +11,7 @@
 enum {
   USUAL_WINDOWS = 1 << 12,
   MOST_WINDOWS = 1 << 17,
-  MOST_OVERLAP = 16,      // windows that share a sample
+  MOST_OVERLAP = 32,      // windows that share a sample
   LEAST_STRETCH_PARTS = 4 // a label that lasts for less than this part of a window is passed over
 };
 
@@ -27,7 +27,7 @@ typedef struct {
 typedef struct {
   window_set *set;
   stretch *stretches;
-  size_t count, room;
+  size_t count, room, events;
   size_t places, skipped; // of all the stretches' starts; rows in none of them
 } survey;
 
@@ -71,6 +71,7 @@ static dendra_status add_stretches(survey *self, row_range recording, dendra_err
     if (!GROW(self->stretches, self->room, self->count + 1)) return fail_memory(err);
     stretch added = self->stretches[self->count++] = place_windows(recording, rows, window);
     self->places += (size_t)(added.last - added.first) + 1;
+    self->events += added.first < (ptrdiff_t)rows.first;
     self->skipped -= rows.end - rows.first;
   }
   return DENDRA_OK;
@@ -97,8 +98,8 @@ static dendra_status add_windows(survey *self, dendra_error *err) {
       ptrdiff_t start = MIN(from->first + (ptrdiff_t)place, from->last);
       size_t middle = (size_t)MAX(start + (ptrdiff_t)set->front->window / 2, 0);
       middle = MIN(MAX(middle, from->rows.first), from->rows.end - 1);
-      set->windows[set->count++] =
-          (training_window){from->recording, start, middle, (uint32_t)s, random_below(&random, 2)};
+      set->windows[set->count++] = (training_window){from->recording, start, middle, (uint32_t)s,
+                                                     random_below(&random, BEYONDS)};
     }
   }
   return DENDRA_OK;
@@ -131,6 +132,7 @@ static dendra_status cut(survey *self, dendra_error *err) {
     first = MAX(end, first + 1);
   }
   TRY(check_classes(self, err));
+  self->set->events = 2 * self->events > self->count;
   if (self->skipped)
     monitor_note(&self->set->options->monitor,
                  "samples skipped for a gap, or for a recording or label too short for the "

@@ -1,18 +1,22 @@
 // The windows that a model is trained on. None spans two recordings or a missing sample.
 #pragma once
 
+#include "support/random.h"
 #include "train/front/front.h"
 
 typedef struct {
   size_t first, end; // rows of the table
 } row_range;
 
+// What a window holds where it passes an end of its recording.
+typedef enum { BEYOND_HELD, BEYOND_MIRRORED, BEYOND_MEAN, BEYONDS } window_beyond;
+
 typedef struct {
   row_range recording;
   ptrdiff_t start; // a row; a shifted window may pass an end of its recording
   size_t middle;   // the row that gives its label, target and weight
   uint32_t group;  // its stretch: the successive rows of one recording that have one label
-  bool mirrored;   // beyond an end, the recording is mirrored, and not held at its last value
+  window_beyond beyond;
 } training_window;
 
 typedef struct {
@@ -21,19 +25,29 @@ typedef struct {
   const dendra_train_options *options;
   training_window *windows;
   size_t count, room;
+  bool events; // most stretches are about a window long or shorter, as gestures are
 } window_set;
 
 // Fills in the windows of a set whose other fields are set. Free them even after a failure.
 dendra_status windows_cut(window_set *set, dendra_error *err);
 
+// ---- samples.c ----
+
+// Writes one channel of a window, as the front end's integers.
+void samples_read(const window_set *set, const training_window *window, size_t channel, float *out);
+// Changes them a little, as another recording would. A seed makes the same change of strength and
+// tone in each channel. `scratch` has room for two windows.
+void samples_vary(float *samples, size_t count, size_t channel, uint64_t seed, float *scratch);
+// Changes a count of a window's places by about one, as another phase would.
+double samples_vary_count(double count, random_source *random);
+
 // ---- totals.c ----
 
-// Each feature's total, before its shift, in `count` windows that are spread evenly over the set.
-// *out comes from malloc, and holds one feature after another. The first `varied` features differ
-// a little from the window's own, as they would in another recording of it; but not in a
-// table of targets, which may be just such differences.
+// Writes each feature's total, before its shift, in `count` windows that are spread evenly over the
+// set: one feature after another. In a table of targets no window is varied, since the targets may
+// be just such differences.
 dendra_status windows_totals(const window_set *set, size_t count, const front_feature *features,
-                             size_t feature_count, size_t varied, double **out, dendra_error *err);
+                             size_t feature_count, bool varied, double *out, dendra_error *err);
 
 static inline const training_window *windows_spread(const window_set *set, size_t count, size_t i) {
   return &set->windows[i * set->count / count];
@@ -48,8 +62,9 @@ static inline int compare_doubles(const void *a, const void *b) {
 
 enum { FRONT_PICKS = 32 };
 
-// Writes the features that together tell the classes, or the targets, apart best: at least one.
-dendra_status pick_features(const window_set *set, front_feature picked[FRONT_PICKS], size_t *count,
+// Writes the features that together tell the classes, or the targets, apart best: at least one,
+// and at most FRONT_PICKS and a base for each channel.
+dendra_status pick_features(const window_set *set, front_feature *picked, size_t *count,
                             dendra_error *err);
 
 // ---- health.c ----
