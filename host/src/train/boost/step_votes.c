@@ -6,6 +6,7 @@
 #include <sys/param.h>
 
 #include "support/error.h"
+#include "train/steps.h"
 
 enum {
   MOST_VOTES = 8192, // with their copies; their sum then fits an answer's score
@@ -66,14 +67,11 @@ bool step_votes_add(step_votes *self, const step_box *box, double weight) {
 
 // The part of a box on one side of a split.
 static step_box narrowed(step_box box, uint16_t input, uint8_t last_low_code, bool high) {
-  size_t p = 0;
-  while (p < box.pair_count && box.pairs[p].input < input) p++;
-  if (p == box.pair_count || box.pairs[p].input != input) {
-    memmove(box.pairs + p + 1, box.pairs + p, (box.pair_count++ - p) * sizeof *box.pairs);
-    box.pairs[p] = (model_pair){input, NO_LO, NO_HI};
-  }
-  if (high) box.pairs[p].lo = (int16_t)(last_low_code + 1);
-  else box.pairs[p].hi = last_low_code;
+  size_t count = box.pair_count;
+  model_pair *pair = step_pair_on(box.pairs, &count, input);
+  box.pair_count = (uint16_t)count;
+  if (high) pair->lo = (int16_t)(last_low_code + 1);
+  else pair->hi = last_low_code;
   return box;
 }
 
@@ -149,12 +147,7 @@ int32_t step_votes_least_total(const step_votes *self, size_t soma) {
 dendra_status step_votes_export(const step_votes *self, size_t soma, dendra_model *model,
                                 dendra_error *err) {
   for (const step_vote *vote = self->votes; vote < self->votes + self->count; vote++)
-    for (int32_t left = vote->box.soma == soma ? (int32_t)vote->weight : 0; left;) {
-      int16_t weight = (int16_t)MAX(MIN(left, WEIGHT_MAX), -WEIGHT_MAX);
-      TRY(model_add_dendrite(model, (model_dendrite){.weight = weight}, err));
-      for (size_t p = 0; p < vote->box.pair_count; p++)
-        TRY(model_add_pair(model, vote->box.pairs[p], err));
-      left -= weight;
-    }
+    if (vote->box.soma == soma)
+      TRY(step_add_box(model, vote->box.pairs, vote->box.pair_count, (int64_t)vote->weight, err));
   return DENDRA_OK;
 }

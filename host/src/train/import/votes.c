@@ -6,6 +6,7 @@
 #include "support/error.h"
 #include "support/grow.h"
 #include "train/import/parsimony.h"
+#include "train/steps.h"
 
 typedef struct {
   size_t first_pair, pair_count; // in the order of their inputs
@@ -18,17 +19,6 @@ typedef struct {
   size_t count, room, pair_count, pair_room;
 } ballot;
 
-// The box's pair on this input, which is put in if it has none yet.
-static model_pair *pair_on(model_pair *pairs, size_t *count, uint16_t input) {
-  size_t at = 0;
-  while (at < *count && pairs[at].input < input) at++;
-  if (at == *count || pairs[at].input != input) {
-    memmove(&pairs[at + 1], &pairs[at], ((*count)++ - at) * sizeof *pairs);
-    pairs[at] = (model_pair){input, NO_LO, NO_HI};
-  }
-  return &pairs[at];
-}
-
 // A vote for the rows that reach a node.
 static dendra_status cast(ballot *b, const walk *trees, size_t node, int64_t weight,
                           dendra_error *err) {
@@ -38,7 +28,7 @@ static dendra_status cast(ballot *b, const walk *trees, size_t node, int64_t wei
   vote box = {.first_pair = b->pair_count, .weight = weight};
   for (; trees->nodes[node].depth; node = trees->nodes[node].parent) {
     const walk_node *parent = &trees->nodes[trees->nodes[node].parent];
-    model_pair *pair = pair_on(&b->pairs[box.first_pair], &box.pair_count, parent->feature);
+    model_pair *pair = step_pair_on(&b->pairs[box.first_pair], &box.pair_count, parent->feature);
     if (node == parent->right) pair->lo = (int16_t)MAX(pair->lo, parent->boundary);
     else pair->hi = (int16_t)MIN(pair->hi, parent->boundary - 1);
   }
@@ -69,18 +59,6 @@ static int by_box(const void *a, const void *b, void *pairs) {
   return (first->pair_count > second->pair_count) - (first->pair_count < second->pair_count);
 }
 
-// A weight that is too large for one vote takes several.
-static dendra_status add_box(const ballot *b, vote box, dendra_model *model, dendra_error *err) {
-  while (box.weight) {
-    int16_t weight = (int16_t)MAX(MIN(box.weight, WEIGHT_MAX), -WEIGHT_MAX);
-    TRY(model_add_dendrite(model, (model_dendrite){.weight = weight}, err));
-    for (size_t p = 0; p < box.pair_count; p++)
-      TRY(model_add_pair(model, b->pairs[box.first_pair + p], err));
-    box.weight -= weight;
-  }
-  return DENDRA_OK;
-}
-
 // Trees often have boxes in common, which then vote once.
 static dendra_status add_boxes(ballot *b, dendra_model *model, dendra_error *err) {
   if (b->count) qsort_r(b->votes, b->count, sizeof *b->votes, by_box, b->pairs);
@@ -88,7 +66,7 @@ static dendra_status add_boxes(ballot *b, dendra_model *model, dendra_error *err
     vote box = b->votes[i++];
     while (i < b->count && !by_box(&box, &b->votes[i], b->pairs))
       box.weight += b->votes[i++].weight;
-    TRY(add_box(b, box, model, err));
+    TRY(step_add_box(model, b->pairs + box.first_pair, box.pair_count, box.weight, err));
   }
   return DENDRA_OK;
 }
