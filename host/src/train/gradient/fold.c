@@ -8,6 +8,8 @@
 // Every step of descent copies whole rows, and the dendrites could not try more features than this.
 enum { MOST_FEATURES = 1024 };
 
+static const float DOUBLING_OVERLAP = 0.085F; // doubles the doubt
+
 dendra_status fold_create(const coded_table *table, size_t parts, size_t held_part, uint64_t seed,
                           unsigned threads, fold *out, dendra_error *err) {
   *out = (fold){.neighbours = calloc(table->rows, sizeof *out->neighbours)};
@@ -28,6 +30,11 @@ dendra_status fold_keep_all(fold *self, unsigned threads, dendra_error *err) {
   TRY(examples_split(&self->table, 1, 1, &self->kept, &self->held, err));
   neighbours_find(&self->kept, self->geometry.spacing, threads, self->neighbours);
   return DENDRA_OK;
+}
+
+double fold_doubt(const fold *self) {
+  double overlap = self->geometry.overlap / DOUBLING_OVERLAP;
+  return 1 + overlap * overlap;
 }
 
 void fold_release(fold *self) {

@@ -17,4 +17,6 @@ dendra_status fold_create(const coded_table *table, size_t parts, size_t held_pa
                           unsigned threads, fold *out, dendra_error *err);
 // Keeps the held-out rows too. The features and their relevance stay as they are.
 dendra_status fold_keep_all(fold *self, unsigned threads, dendra_error *err);
+// 1 where the classes lie apart, and more the more they overlap.
+double fold_doubt(const fold *self);
 void fold_release(fold *self);

@@ -33,7 +33,6 @@ enum {
 static const float CROWD_EPOCHS = 1.2F; // times the square of the rows for each dendrite
 static const float VOTE_SHARPNESS = 0.25F;
 static const float MOST_SHARPNESS = 0.8F;
-static const float HALVING_OVERLAP = 0.085F; // halves the sharpness
 static const float MOST_SOFTENING = 5;
 // Logits for a code in all of a class's votes. With less, no total could outdo "none of these".
 static const float LEAST_CLASS_SCALE = 0.24F;
@@ -137,12 +136,6 @@ static size_t steps_for(size_t rows, size_t dendrites, unsigned epochs) {
   return MIN(MAX(steps, least), MOST_STEPS);
 }
 
-// 1 where the classes lie apart, and more the more they overlap.
-static double doubt_of(const fold *rows) {
-  double overlap = rows->geometry.overlap / HALVING_OVERLAP;
-  return 1 + overlap * overlap;
-}
-
 // With few rows for each dendrite, a gentle softmax keeps widening the gaps between the classes.
 // With many, a sharp one spends the dendrites on the rows that are still wrong. The smooth recipe
 // takes those for noise where the classes overlap.
@@ -152,7 +145,7 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
   if (rows->table.goals.targets) return recipes[style].number_scale / sqrt(each);
   double sharpness =
       MIN(VOTE_SHARPNESS * sqrt((double)rows->table.rows / dendrites), MOST_SHARPNESS);
-  sharpness /= MIN(doubt_of(rows), MOST_SOFTENING) * recipes[style].softening;
+  sharpness /= MIN(fold_doubt(rows), MOST_SOFTENING) * recipes[style].softening;
   sharpness = MAX(sharpness, recipes[style].least_sharpness);
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
@@ -166,7 +159,7 @@ static void raise_reject_logit(descent_plan *plan, const fold *rows) {
       MIN(MAX(REJECT_VOTE * each * plan->scale, LEAST_REJECT_LOGIT), MOST_REJECT_LOGIT);
   double rise =
       (plan->reject_logit - LEAST_REJECT_LOGIT) / (MOST_REJECT_LOGIT - LEAST_REJECT_LOGIT);
-  plan->scale *= 1 + BOLD_SHARPENING * rise / doubt_of(rows);
+  plan->scale *= 1 + BOLD_SHARPENING * rise / fold_doubt(rows);
 }
 
 static sampler_plan sampling_for(const net_shape *shape, const fold *rows, recipe style) {
@@ -177,7 +170,7 @@ static sampler_plan sampling_for(const net_shape *shape, const fold *rows, recip
   float noise = recipes[style].noise_share;
   return (sampler_plan){.noise = {noise, (float)distance * MAX(noise, 1)},
                         .stranger_weight =
-                            (float)MAX(weight / doubt_of(rows), LEAST_STRANGER_WEIGHT)};
+                            (float)MAX(weight / fold_doubt(rows), LEAST_STRANGER_WEIGHT)};
 }
 
 descent_plan plan_descent(const fold *rows, const model_room *room,

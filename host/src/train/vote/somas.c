@@ -112,7 +112,7 @@ static dendra_status find_threshold(const builder *self, int32_t *out, dendra_er
   double rate = self->folds->options->reject;
   *out = least_best_total(self);
   if (!(rate > 0)) return DENDRA_OK;
-  double placed = threshold_place(self->best, held->count, threshold_safe_rate(held, rate));
+  double placed = threshold_place(self->best, held->count, threshold_safe_rate(self->folds, rate));
   // Where the low scores crowd together, a small shift between the folds' votes and the model's
   // would reject many rows. The model's own rows show such a shift.
   TRY(threshold_limit(self->model, held->table, rate, &placed, err));

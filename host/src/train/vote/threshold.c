@@ -15,8 +15,9 @@ enum {
   MOST_OWN_ROWS = 2000
 };
 
-static const double CAUTION = 1.6;       // sampling errors, as the rate is a limit
-static const double DOUBTFUL_RANK = 1.4; // where so few rows fall below it, half the rate is spent
+static const double CAUTION = 1.6;      // sampling errors, as the rate is a limit
+static const double CLEAR_MARGIN = 0.1; // the most that this adds where the classes lie apart
+static const double TELLING_RANK = 2;   // with fewer rows below it, the threshold is a guess
 
 static int by_value(const void *a, const void *b) {
   float first = *(const float *)a, second = *(const float *)b;
@@ -45,12 +46,16 @@ static double count_groups(const held_rows *held) {
 }
 
 // A group's rows pass or fail together, so few groups show little of how low new ones may score.
-double threshold_safe_rate(const held_rows *held, double rate) {
+// Where classes lie apart, unknown ones crowd around the threshold, and caution would let many in.
+double threshold_safe_rate(const validation *folds, double rate) {
+  const held_rows *held = &folds->held;
   if (!held->count) return rate;
-  const uint32_t *groups = held->table->goals.groups;
-  double rank = rate * (double)held->count, doubt = DOUBTFUL_RANK / rank;
-  if (!groups) return rate * MIN(rank, 1) / (1 + doubt * doubt + CAUTION / sqrt(rank));
-  return rate / (1 + GROUP_CAUTION / sqrt(rate * count_groups(held)));
+  if (held->table->goals.groups)
+    return rate / (1 + GROUP_CAUTION / sqrt(rate * count_groups(held)));
+  double rank = rate * (double)held->count, told = MIN(rank / TELLING_RANK, 1);
+  double margin = CAUTION / sqrt(rank);
+  if (held->table->classes > 1) margin = MIN(margin, CLEAR_MARGIN + fold_doubt(folds->folds) - 1);
+  return rate * told * told / (1 + margin);
 }
 
 double threshold_trust(const held_rows *held) {

@@ -7,7 +7,7 @@
 // rows, which it sorts. Minus infinity if the rate is 0 or the rows are too few to tell.
 double threshold_place(float *totals, size_t count, double rate);
 // The rate to aim at. It is less than the one asked for where the held-out rows can tell little.
-double threshold_safe_rate(const held_rows *held, double rate);
+double threshold_safe_rate(const validation *folds, double rate);
 // The share of its height that a threshold may keep. It is small when few groups were held out.
 double threshold_trust(const held_rows *held);
 // Lowers a threshold, if need be, until the model's best score is below it for no more than `rate`
