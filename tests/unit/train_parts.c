@@ -113,6 +113,37 @@ Test(train_parts, step_votes_add_up_to_their_trees_within_their_budget) {
   }
 }
 
+Test(train_parts, a_mean_of_step_votes_keeps_a_shared_box_once) {
+  step_box shared = {{{0, 10, 20}}, .pair_count = 1}, lone = {{{1, 10, 20}}, .pair_count = 1};
+  step_votes mean, runs[2];
+  step_budget budget = {.most = 10, .per_pair = 1};
+  REQUIRE_OK(step_votes_create(1, budget, &mean, &err));
+  for (int i = 0; i < 2; i++) {
+    REQUIRE_OK(step_votes_create(1, budget, &runs[i], &err));
+    runs[i].biases[0] = 2 + 2 * i;
+    step_votes_add(&runs[i], &shared, 1 + 2 * i);
+    if (i) step_votes_add(&runs[i], &lone, -8);
+    step_votes_add_all(&mean, &runs[i], 1, 0.5);
+    step_votes_release(&runs[i]);
+  }
+  cr_expect(mean.count == 2 && mean.cost == 2 && mean.biases[0] == 3);
+  cr_expect(mean.votes[0].weight == 2 && mean.votes[1].weight == -4);
+  step_votes_release(&mean);
+}
+
+static double safe_share(size_t rows, double overlap) {
+  validation folds = {.table.classes = CLASSES, .folds[0].geometry.overlap = overlap};
+  folds.held = (held_rows){.table = &folds.table, .count = rows};
+  return threshold_safe_rate(&folds, 0.005) / 0.005;
+}
+
+Test(train_parts, the_rate_is_spent_where_classes_lie_apart_and_rows_can_show_it) {
+  cr_expect(safe_share(800, 0.01) > 0.85 && safe_share(800, 0) < 1);
+  cr_expect_lt(safe_share(800, 0.3), 0.6);
+  cr_expect_gt(safe_share(80000, 0.3), 0.9);
+  cr_expect_lt(safe_share(100, 0), 0.1);
+}
+
 // With totals whose lower tail is exponential, the share below a threshold is known exactly.
 Test(train_parts, the_threshold_spends_its_rate_on_average) {
   enum { TRIES = 300, MOST = 400 };

@@ -110,6 +110,12 @@ bool step_votes_add_tree(step_votes *self, const split_tree *tree, const uint16_
   return true;
 }
 
+void step_votes_add_all(step_votes *self, const step_votes *other, size_t somas, double share) {
+  for (const step_vote *vote = other->votes; vote < other->votes + other->count; vote++)
+    step_votes_add(self, &vote->box, share * vote->weight);
+  for (size_t soma = 0; soma < somas; soma++) self->biases[soma] += share * other->biases[soma];
+}
+
 void step_votes_round(step_votes *self, double unit) {
   size_t count = self->count;
   self->count = self->cost = 0;

@@ -38,6 +38,8 @@ void step_votes_release(step_votes *self);
 bool step_votes_add(step_votes *self, const step_box *box, double weight);
 bool step_votes_add_tree(step_votes *self, const split_tree *tree, const uint16_t *columns,
                          size_t soma, double rate);
+// Adds a share of other votes, for which the budget must have room.
+void step_votes_add_all(step_votes *self, const step_votes *other, size_t somas, double share);
 
 // Turns the weights into whole numbers, `unit` to a logit, and drops those that round to 0. A
 // weight past WEIGHT_MAX is cast by several copies of its box, while the budget lasts.

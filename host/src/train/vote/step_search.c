@@ -13,7 +13,9 @@ enum {
   FIRST_ROUNDS = 4, // the folds are judged after these, and then after half as many again each time
   MOST_ROUNDS = 500,
   MOST_TREES = 2500,
-  PATIENCE = 2, // judgements without a gain
+  PATIENCE = 2,  // judgements without a gain
+  MOST_RUNS = 4, // that the model averages, within AVERAGED_PAIRS
+  AVERAGED_PAIRS = 8192,
 
   STEP_PARTS = 2,  // step votes take at most one part of the room in this many
   SPARE_PARTS = 8, // and this much more than in the folds, as their last run has more rows
@@ -151,18 +153,30 @@ dendra_status step_search(validation *folds, const model_room *room, size_t marg
   return DENDRA_OK;
 }
 
+// Boosting is partly random, so the mean of several runs is better than any one of them.
+static dendra_status boost_runs(const step_choice *chosen, const fold *rows,
+                                const dendra_monitor *monitor, step_votes *out, dendra_error *err) {
+  boost_plan plan = chosen->plan;
+  size_t runs = MIN(plan.budget.most, AVERAGED_PAIRS) / chosen->pairs;
+  runs = MIN(MAX(runs, 1), MOST_RUNS);
+  plan.budget.most /= runs;
+  for (size_t run = 0; run < runs; run++) {
+    booster trees;
+    dendra_status status = booster_create(&plan, rows, &trees, err);
+    if (status == DENDRA_OK) status = booster_run(&trees, chosen->rounds, monitor, err);
+    if (status == DENDRA_OK)
+      step_votes_add_all(out, &trees.votes, rows->table.classes, 1 / (double)runs);
+    booster_release(&trees);
+    TRY(status);
+    plan.seed = random_bits(&(random_source){plan.seed});
+  }
+  return DENDRA_OK;
+}
+
 dendra_status step_refit(const step_choice *chosen, const fold *rows, const dendra_model *model,
                          const dendra_monitor *monitor, step_votes *out, dendra_error *err) {
-  if (rows->table.classes == 1) {
-    TRY(step_votes_create(1, chosen->plan.budget, out, err));
-    density_fit(rows, model, chosen->stair, out, NULL);
-    return DENDRA_OK;
-  }
-  booster trees;
-  dendra_status status = booster_create(&chosen->plan, rows, &trees, err);
-  if (status == DENDRA_OK) status = booster_run(&trees, chosen->rounds, monitor, err);
-  *out = trees.votes;
-  trees.votes = (step_votes){0};
-  booster_release(&trees);
-  return status;
+  TRY(step_votes_create(rows->table.classes, chosen->plan.budget, out, err));
+  if (rows->table.classes > 1) return boost_runs(chosen, rows, monitor, out, err);
+  density_fit(rows, model, chosen->stair, out, NULL);
+  return DENDRA_OK;
 }
