@@ -154,7 +154,7 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
 // smoothly with the distance from its class, which also allows a sharper softmax.
 static void raise_reject_logit(descent_plan *plan, const fold *rows) {
   double each = (double)plan->shape.dendrites / (double)rows->table.classes;
-  if (each < CLASS_DENDRITES) return;
+  if (each <= CLASS_DENDRITES) return;
   plan->reject_logit =
       MIN(MAX(REJECT_VOTE * each * plan->scale, LEAST_REJECT_LOGIT), MOST_REJECT_LOGIT);
   double rise =
