@@ -2,10 +2,8 @@
 
 // In codes. A seat's faces have slack, since successive examples vary less than later rows do.
 enum {
-  BESIDE_SLACK = 32, // beside trained classes
-  FENCE_SLACK = 4,   // of a face toward another class
-  ALONE_SLACK = 64,  // when no trained class is left
-  ALONE_MARGIN = 30, // that a row then needs, on average, to be accepted
+  BESIDE_SLACK = 42, // beside trained classes
+  ALONE_MARGIN = 40, // that a row needs, on average, when no trained class is left
   NUDGE = 1,         // by which a trained class's face moves
   NEAR_MISS = 8,
   OUTER_CODES = 32 // at each end, well beyond the training rows
@@ -66,14 +64,13 @@ static void place(learn_state *self, size_t class_index, size_t first, size_t co
                     (first + count) * width};
   each->changed = true;
   if (!has_trained_class(self)) {
-    seat_surround(&part, ALONE_SLACK << SEAT_FRACTION_BITS);
+    seat_surround_alone(&part);
     return;
   }
   int32_t margin = matching_margin(self, seat);
   seat_surround(&part, margin + (BESIDE_SLACK << SEAT_FRACTION_BITS));
   for (size_t c = 0; c < self->class_count; c++)
-    if (c != class_index && profile_of(self, c))
-      seat_fence(&part, profile_of(self, c), margin + (FENCE_SLACK << SEAT_FRACTION_BITS));
+    if (c != class_index && profile_of(self, c)) seat_fence(&part, profile_of(self, c), margin);
 }
 
 // How many dendrites an example can place in the time of two classifications. That is all of a

@@ -3,7 +3,8 @@
 enum {
   SLOWEST_RATE_BITS = 8, // so a class follows its last few hundred examples
   FIRST_SPREAD = 8,      // codes, until the examples show their own
-  PRIOR_EXAMPLES = 2     // that this guess counts for
+  PRIOR_EXAMPLES = 2,    // that this guess counts for
+  FENCE_SLACK = 4        // codes
 };
 
 static int32_t whole_part(int32_t fixed) {
@@ -41,19 +42,33 @@ RUNTIME_API void seat_observe(learn_seat *seat, const seat_layout *layout, const
   }
 }
 
-RUNTIME_API void seat_surround(const seat_part *part, int32_t slack) {
-  for (size_t p = part->first; p < part->end; p++) {
-    size_t r = part->layout->places[p];
-    int32_t mean = part->own->mean[r], reach = 2 * part->own->spread[r] + slack;
-    part->pairs[p].lo = learn_lo(whole_part(mean - reach));
-    part->pairs[p].hi = learn_hi(whole_part(mean + reach));
-  }
+static void surround(model_pair *pair, size_t r, const learn_profile *own, int32_t slack) {
+  int32_t reach = 2 * own->spread[r] + slack;
+  pair->lo = learn_lo(whole_part(own->mean[r] - reach));
+  pair->hi = learn_hi(whole_part(own->mean[r] + reach));
 }
 
+RUNTIME_API void seat_surround(const seat_part *part, int32_t slack) {
+  for (size_t p = part->first; p < part->end; p++)
+    surround(&part->pairs[p], part->layout->places[p], part->own, slack);
+}
+
+RUNTIME_API void seat_surround_alone(const seat_part *part) {
+  const seat_layout *layout = part->layout;
+  for (size_t first = part->first; first < part->end; first += layout->width)
+    for (size_t p = first; p < first + layout->width; p++) {
+      size_t r = layout->places[p];
+      int32_t slack = p < first + SEAT_ALONE_WIDTH ? layout->slacks[r] : CODE_MAX + 1; // or open
+      surround(&part->pairs[p], r, part->own, slack << SEAT_FRACTION_BITS);
+    }
+}
+
+// The face goes a little beyond half-way, but at most three quarters of the way.
 static void draw_in(model_pair *pair, size_t r, const learn_profile *own,
                     const learn_profile *other, int32_t slack) {
-  int32_t mean = own->mean[r];
-  int32_t reach = (distance(mean, other->mean[r]) >> 1) + (own->spread[r] >> 2) + slack;
+  int32_t mean = own->mean[r], half = distance(mean, other->mean[r]) >> 1;
+  int32_t beyond = (own->spread[r] >> 2) + (FENCE_SLACK << SEAT_FRACTION_BITS);
+  int32_t reach = half + runtime_min(beyond, half >> 1) + slack;
   if (other->mean[r] < mean)
     pair->lo = (int16_t)runtime_max(pair->lo, learn_lo(whole_part(mean - reach)));
   else pair->hi = (int16_t)runtime_min(pair->hi, learn_hi(whole_part(mean + reach)));

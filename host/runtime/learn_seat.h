@@ -7,8 +7,9 @@
 enum {
   SEAT_DENDRITE_BITS = 4,
   SEAT_DENDRITES = 1 << SEAT_DENDRITE_BITS,
-  SEAT_WIDTH = 8,  // pairs in a dendrite, at most
-  SEAT_READS = 32, // features, at most
+  SEAT_WIDTH = 8,       // pairs in a dendrite, at most
+  SEAT_ALONE_WIDTH = 4, // those in use when no trained class is left
+  SEAT_READS = 32,      // features, at most
   SEAT_NAME_BYTES = 24,
   SEAT_FRACTION_BITS = 8 // of the codes and scores that are means
 };
@@ -29,7 +30,8 @@ typedef struct {
 // All the seats of a model have one layout.
 typedef struct {
   uint8_t read_count, width;
-  uint16_t reads[SEAT_READS];                  // features
+  uint16_t reads[SEAT_READS];  // features
+  uint16_t slacks[SEAT_READS]; // in codes, of their faces when no trained class is left
   uint8_t places[SEAT_DENDRITES * SEAT_WIDTH]; // by pair: its feature's place among the reads
 } seat_layout;
 
@@ -53,5 +55,7 @@ RUNTIME_API void seat_observe(learn_seat *seat, const seat_layout *layout, const
                               int32_t rival_score);
 // Puts every face some spreads from the mean, and `slack` further. It has fraction bits.
 RUNTIME_API void seat_surround(const seat_part *part, int32_t slack);
-// Draws in one face of each box, so that its margin is at most `slack` half-way to the other class.
+// The same with the layout's slacks, and few features to a box, so that one that drifts spoils few.
+RUNTIME_API void seat_surround_alone(const seat_part *part);
+// Draws in one face of each box, so that its margin is about `slack` half-way to the other class.
 RUNTIME_API void seat_fence(const seat_part *part, const learn_profile *other, int32_t slack);

@@ -31,18 +31,18 @@ dendra_status learning_check_ready(const dendra_model *model, dendra_error *err)
               "this model does not record where each of its classes lies; train it again");
 }
 
-// In shuffled turns, so that every feature is read and no dendrite reads one twice. Saved models
-// rely on this order.
+// A dendrite begins at every fourth feature of a shuffled ring. So it reads none twice, and the
+// dendrites' first pairs cover the features evenly. Saved models rely on this order.
 void learning_deal_reads(seat_layout *layout) {
-  uint32_t turn[SEAT_READS];
-  size_t count = layout->read_count, next = count;
-  for (uint32_t r = 0; r < count; r++) turn[r] = r;
+  uint32_t ring[SEAT_READS];
+  size_t count = layout->read_count, start = count;
+  for (uint32_t r = 0; r < count; r++) ring[r] = r;
   layout->width = (uint8_t)MIN(count, SEAT_WIDTH);
   random_source random = {0};
   uint8_t *place = layout->places;
-  for (size_t k = 0; k < SEAT_DENDRITES; k++) {
-    if (next + layout->width > count) random_shuffle(&random, turn, count), next = 0;
-    for (size_t p = 0; p < layout->width; p++) *place++ = (uint8_t)turn[next++];
+  for (size_t k = 0; count && k < SEAT_DENDRITES; k++, start += SEAT_ALONE_WIDTH) {
+    if (start >= count) random_shuffle(&random, ring, count), start = 0;
+    for (size_t p = 0; p < layout->width; p++) *place++ = (uint8_t)ring[(start + p) % count];
   }
 }
 
@@ -65,6 +65,13 @@ dendra_status learning_check(const dendra_model *model, dendra_error *err) {
               : fail(err, DENDRA_EFORMAT, "learning: its seats do not suit the neurons");
 }
 
+// In a window, a dead sensor shows by its strength. Its level may well be 0 or less.
+static bool is_zero_when_dead(const dendra_model *model, size_t column) {
+  if (!model->front) return true;
+  const front_feature *feature = &model->front->features[column];
+  return feature->pool == FRONT_STRENGTH && !feature->relative;
+}
+
 // Each grade doubles the distance from the far end of the span. To shun a dead sensor's zero, a
 // bound above 0 halves instead.
 static double graded_bound(const model_feature *feature, double bound, double far_end, int grade,
@@ -79,8 +86,7 @@ static double graded_bound(const model_feature *feature, double bound, double fa
 static dendra_status grade_guard(dendra_model *model, size_t f, dendra_error *err) {
   model_feature *feature = &model->features[f];
   dendra_span span = model->features[feature->column].span;
-  // In a window, a dead sensor shows by its strength. Its level may well be 0 or less.
-  bool shuns_zero = !model->front || model->front->features[feature->column].pool == FRONT_STRENGTH;
+  bool shuns_zero = is_zero_when_dead(model, feature->column);
   uint8_t *widest = model->learning.widest[f];
   widest[0] = feature->lowest, widest[1] = feature->highest;
   if (feature->stand_in == NO_STAND_IN || feature->category_count || span.low > span.high ||

@@ -105,6 +105,7 @@ static void write_layout(export_job *job, const learn_state *state) {
   const seat_layout *layout = state->layout;
   emit(job, "\nstatic const seat_layout layout = {%u, %u, ", layout->read_count, layout->width);
   write_numbers(job, layout->reads, layout->read_count);
+  write_numbers(job, layout->slacks, layout->read_count);
   emit(job, "{");
   for (size_t p = 0; p < (size_t)SEAT_DENDRITES * layout->width; p++)
     emit(job, "%s%u,", c_before_item(p, NUMBERS_A_LINE), layout->places[p]);

@@ -52,14 +52,16 @@ static void parse_widest(field list, size_t features, model_learning *out) {
 void learning_parse(field learning, dendra_model *model) {
   if (!learning.value) return;
   model_learning *out = &model->learning;
-  field_keys(&learning, KEYS("typical_score", "reads", "profiles", "spare", "widest", "seats"),
+  field_keys(&learning,
+             KEYS("typical_score", "reads", "slacks", "profiles", "spare", "widest", "seats"),
              NULL);
-  field reads = field_member(&learning, "reads");
-  if (!reads.value) return;
+  field reads = field_member(&learning, "reads"), slacks = field_member(&learning, "slacks");
+  if (!reads.value || !slacks.value) return;
   out->typical_score =
       (int32_t)field_integer(field_member(&learning, "typical_score"), 1, SCORE_MAX, 1);
   out->layout.read_count =
       (uint8_t)parse_list(reads, 1, SEAT_READS, (long)model->feature_count - 1, out->layout.reads);
+  parse_list(slacks, out->layout.read_count, out->layout.read_count, CODE_MAX, out->layout.slacks);
   learning_deal_reads(&out->layout);
   parse_profiles(field_member(&learning, "profiles"), out);
   out->spare = (size_t)field_integer(field_member(&learning, "spare"), 0, DENDRA_MAX_CLASSES, 0);
@@ -101,7 +103,8 @@ json_t *learning_json(const dendra_model *model) {
   json_t *profiles = json_array();
   for (size_t c = 0; c < learning->profile_count; c++)
     profiles = list_with(profiles, with_profile(json_object(), &learning->profiles[c], reads));
-  json_t *object = json_pack("{si so so}", "typical_score", learning->typical_score, "reads",
-                             list_json(learning->layout.reads, reads), "profiles", profiles);
+  json_t *object = json_pack("{si so so so}", "typical_score", learning->typical_score, "reads",
+                             list_json(learning->layout.reads, reads), "slacks",
+                             list_json(learning->layout.slacks, reads), "profiles", profiles);
   return learning->widest ? with_room(object, model) : object;
 }

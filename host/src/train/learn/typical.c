@@ -1,5 +1,6 @@
 // Measures what a class that is learnt later must know of the trained ones: how high they score,
 // and where they lie.
+#include <math.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -9,7 +10,11 @@
 #include "support/rows.h"
 #include "train/train.h"
 
-enum { SAMPLED_ROWS = 101, PROFILED_ROWS = 256 };
+enum {
+  SAMPLED_ROWS = 101,
+  PROFILED_ROWS = 256,
+  MEAN_SLACK = 64 // codes
+};
 
 static dendra_status measure_score(const dendra_table *table, dendra_model *model,
                                    dendra_error *err) {
@@ -97,10 +102,26 @@ static dendra_status measure_profiles(const dendra_table *table, dendra_model *m
   return DENDRA_OK;
 }
 
+// A feature gets more slack, the more the trained classes spread on it.
+static void share_slack(model_learning *learning) {
+  seat_layout *layout = &learning->layout;
+  double spreads[SEAT_READS] = {0}, mean = 0;
+  for (size_t r = 0; r < layout->read_count; r++) {
+    for (size_t c = 0; c < learning->profile_count; c++)
+      spreads[r] += ldexp(learning->profiles[c].spread[r], -SEAT_FRACTION_BITS) /
+                    (double)learning->profile_count;
+    mean += spreads[r] / layout->read_count;
+  }
+  for (size_t r = 0; r < layout->read_count; r++)
+    layout->slacks[r] = (uint16_t)lround(fmax(MEAN_SLACK + spreads[r] - mean, 0));
+}
+
 dendra_status train_measure_typical(const dendra_table *table, dendra_model *model,
                                     dendra_error *err) {
   if (learning_check_kind(model, NULL) != DENDRA_OK) return DENDRA_OK;
   TRY(measure_score(table, model, err));
   TRY(choose_reads(model, err));
-  return measure_profiles(table, model, err);
+  TRY(measure_profiles(table, model, err));
+  share_slack(&model->learning);
+  return DENDRA_OK;
 }
