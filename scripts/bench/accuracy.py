@@ -226,6 +226,7 @@ def main() -> None:
     present = sorted(path.name[: -len("_train.csv")] for path in options.folder.glob("*_train.csv"))
     if not present:
         raise SystemExit(f"{options.folder} has no NAME_train.csv")
+    WORK.mkdir(parents=True, exist_ok=True)
     splits = [Split(options.folder, name, options.seeds) for name in options.tables or present]
     for part in options.parts or ("tables", "peers"):
         PARTS[part](splits)
