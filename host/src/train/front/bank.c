@@ -7,8 +7,7 @@
 
 enum {
   PARTNERS = 3, // a channel is paired with this many before it, which covers one sensor's axes
-  OCTAVE_BANDS = 4,
-  MOMENT_WIDTH = 4
+  OCTAVE_BANDS = 4
 };
 
 typedef struct {
@@ -34,40 +33,19 @@ static front_feature filter_of(const bank *self, front_filter filter, size_t cha
                          .to = (uint16_t)self->window};
 }
 
-static front_feature within(front_feature feature, size_t from, size_t to) {
-  feature.from = (uint16_t)from;
-  feature.to = (uint16_t)to;
-  return feature;
-}
-
 // Where the signal lies: in each half, quarter and eighth of the window, and at its extremes.
 static void add_levels(bank *self, size_t channel) {
   for (size_t parts = 1; parts <= MIN(8, self->window); parts *= 2)
     for (size_t part = 0; part < parts; part++) {
       front_feature level = filter_of(self, FRONT_LEVEL, channel, 1, 0);
-      add(self, within(level, part * self->window / parts, (part + 1) * self->window / parts),
-          FRONT_TOTAL);
+      level.from = (uint16_t)(part * self->window / parts);
+      level.to = (uint16_t)((part + 1) * self->window / parts);
+      add(self, level, FRONT_TOTAL);
     }
   for (size_t width = 1; width <= 16; width *= 4) {
     add(self, filter_of(self, FRONT_LEVEL, channel, width, 0), FRONT_LOWEST);
     add(self, filter_of(self, FRONT_LEVEL, channel, width, 0), FRONT_HIGHEST);
   }
-}
-
-// In an event it matters when things happen, so these cover halves and quarters that overlap.
-static void add_moments(bank *self, size_t channel) {
-  for (size_t steps = 4; steps <= MIN(8, self->window); steps *= 2)
-    for (size_t step = 0; step + 2 <= steps; step++) {
-      size_t from = step * self->window / steps, to = (step + 2) * self->window / steps;
-      for (front_filter filter = FRONT_LEVEL; filter <= FRONT_SLOPE; filter++) {
-        size_t lag = filter == FRONT_SLOPE ? MOMENT_WIDTH : 0;
-        front_feature moment =
-            within(filter_of(self, filter, channel, MOMENT_WIDTH, lag), from, to);
-        add(self, moment, FRONT_LOWEST);
-        add(self, moment, FRONT_HIGHEST);
-        add(self, moment, filter == FRONT_SLOPE ? FRONT_STRENGTH : FRONT_TOTAL);
-      }
-    }
 }
 
 // The shape of the signal in each octave: its peaks, and whether it rises faster than it falls.
@@ -124,14 +102,13 @@ static void add_couple(bank *self, size_t channel, size_t other) {
     }
 }
 
-dendra_status bank_list(const model_front *front, bool events, front_feature **out, size_t *count,
+dendra_status bank_list(const model_front *front, front_feature **out, size_t *count,
                         dendra_error *err) {
   bank self = {.window = front->window};
   for (size_t c = 0; c < front->channel_count; c++)
     add(&self, filter_of(&self, FRONT_SLOPE, c, 1, 1), FRONT_STRENGTH);
   for (size_t c = 0; c < front->channel_count; c++) {
     add_levels(&self, c);
-    if (events) add_moments(&self, c);
     add_octaves(&self, c);
     add_broad_bands(&self, c);
     add_narrow_bands(&self, c);

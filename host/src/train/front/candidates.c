@@ -98,7 +98,7 @@ static dendra_status allocate(candidates *self, const window_set *set, dendra_er
   front_feature *features = reallocarray(self->features, room, sizeof *features);
   if (!features) return fail_memory(err);
   self->features = features;
-  size_t affordable = MIN(MOST_SAMPLES / set->front->window, MOST_TOTALS / room);
+  size_t affordable = MIN(MOST_SAMPLES / set->front->window, MOST_TOTALS / MAX(room, 1));
   self->windows = MIN(set->count, MIN(MAX(affordable, LEAST_WINDOWS), MOST_WINDOWS));
   self->class_count = set->samples->labels ? set->samples->class_count : TARGET_CLASSES;
   self->varies = calloc(room, sizeof *self->varies);
@@ -109,7 +109,7 @@ static dendra_status allocate(candidates *self, const window_set *set, dendra_er
 
 dendra_status candidates_measure(const window_set *set, candidates *out, dendra_error *err) {
   *out = (candidates){0};
-  TRY(bank_list(set->front, set->events, &out->features, &out->count, err));
+  TRY(bank_list(set->front, &out->features, &out->count, err));
   TRY(allocate(out, set, err));
   uint32_t classes[MOST_WINDOWS];
   list_classes(out, set, classes);

@@ -14,7 +14,7 @@ dendra_status channels_fit(const dendra_table *samples, model_front *front, dend
 
 // Every feature that may be picked as it is, with a shift of 0. *out comes from malloc. It begins
 // with each channel's movement, the sum of its steps, which is the base of its relative features.
-dendra_status bank_list(const model_front *front, bool events, front_feature **out, size_t *count,
+dendra_status bank_list(const model_front *front, front_feature **out, size_t *count,
                         dendra_error *err);
 
 // ---- levels.c ----

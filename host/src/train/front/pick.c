@@ -15,8 +15,11 @@ enum {
   MOST_CLOCKS = 384
 };
 
-// Added to each variance, so that no candidate is picked for a tiny remainder.
-static const double RIDGE = 0.12;
+// Added to each variance. A box cannot subtract one feature from another, and a small remainder
+// seldom holds in new recordings, so a candidate must mostly tell the classes apart by itself.
+static const double RIDGE = 1.5;
+// A lone class's candidates are all scatter, and only their remainders tell them apart.
+static const double LONE_RIDGE = 0.12;
 
 // Two classes.
 typedef struct {
@@ -34,19 +37,19 @@ typedef struct {
 } picker;
 
 static double covariance(const candidates *all, size_t a, size_t b) {
-  return mean_product(all->scatter + a * all->windows, all->scatter + b * all->windows,
-                      all->windows) +
-         (a == b ? RIDGE : 0);
+  size_t windows = all->windows;
+  return mean_product(all->scatter + a * windows, all->scatter + b * windows, windows);
 }
 
 static dendra_status prepare(picker *self, dendra_error *err) {
   const candidates *all = &self->all;
+  double ridge = all->class_count > 1 ? RIDGE : LONE_RIDGE;
   self->variances = calloc(all->count, sizeof *self->variances);
   self->factors = calloc(all->count, FRONT_PICKS * sizeof *self->factors);
   self->couples = calloc(all->class_count, all->class_count * sizeof *self->couples);
   if (!self->variances || !self->factors || !self->couples) return fail_memory(err);
   for (size_t f = 0; f < all->count; f++)
-    if (all->varies[f]) self->variances[f] = covariance(all, f, f);
+    if (all->varies[f]) self->variances[f] = covariance(all, f, f) + ridge;
   for (uint32_t first = 0; first < all->class_count; first++)
     for (uint32_t second = 0; second < first; second++)
       if (all->class_sizes[first] && all->class_sizes[second])

@@ -5,15 +5,16 @@
 #include "support/rows.h"
 #include "train/front/windows.h"
 
-enum { MOST_ECHOES = 31 };
+enum { MOST_ECHOES = 63 };
 
 // Each window is changed by an amount of its own, and a fifth of them not at all, so that fine
 // differences between the classes still show.
 static const double LEAST_AMOUNT = -0.45, MOST_AMOUNT = 1.8;
 // Deviations, for an amount of 1.
 static const double GAIN_DEVIATION = 0.1;
-static const double TONE_DEVIATION = 0.16;  // of the gain at each frequency
-static const double LEVEL_DEVIATION = 0.08; // of the channel's range in the window
+static const double TONE_DEVIATION = 0.25;        // of the gain at each frequency
+static const double LEVEL_DEVIATION = 0.08;       // of the channel's range in the window
+static const double EVENT_LEVEL_DEVIATION = 0.02; // less, since its levels are its shape
 static const double COUNT_DEVIATION = 0.7;
 
 static float sample_at(const window_set *set, ptrdiff_t row, size_t channel) {
@@ -61,17 +62,19 @@ static float range_of(const float *samples, size_t count) {
 // Another mounting or load makes a signal stronger or weaker, at some frequencies more than at
 // others, and moves its level. Without this, a few recordings would be told apart by accidents of
 // theirs. Faint echoes, as much before as after, change the tone and delay nothing.
-void samples_vary(float *samples, size_t count, size_t channel, uint64_t seed, float *scratch) {
+void samples_vary(const window_set *set, const training_window *window, size_t channel,
+                  uint64_t seed, float *samples) {
   random_source shared = {seed}, own = {seed + 1 + channel};
   double amount = fmax(LEAST_AMOUNT + random_unit(&shared) * (MOST_AMOUNT - LEAST_AMOUNT), 0);
-  size_t echoes = MIN(count / 4, MOST_ECHOES);
-  float mean = mean_of(samples, count), *swing = scratch + echoes;
+  size_t count = set->front->window, echoes = MIN(count / 4, MOST_ECHOES);
+  float mean = mean_of(samples, count), *swing = samples + count + echoes;
   for (size_t t = 0; t < count; t++) swing[t] = samples[t] - mean;
   for (size_t t = 1; t <= echoes; t++) {
     *(swing - t) = swing[t];
     swing[count - 1 + t] = swing[count - 1 - t];
   }
-  float level = (float)(amount * LEVEL_DEVIATION * deviate(&own)) * range_of(samples, count);
+  double level_deviation = window->event ? EVENT_LEVEL_DEVIATION : LEVEL_DEVIATION;
+  float level = (float)(amount * level_deviation * deviate(&own)) * range_of(samples, count);
   float gain = (float)(amount * GAIN_DEVIATION * deviate(&shared));
   for (size_t t = 0; t < count; t++) samples[t] += level + gain * swing[t];
   for (size_t lag = 1; lag <= echoes; lag++) {

@@ -6,8 +6,6 @@
 #include "support/parallel.h"
 #include "train/front/windows.h"
 
-enum { CHANNEL_ROOM = 3 }; // windows: one of samples, and two to vary them in
-
 typedef struct {
   const window_set *set;
   const front_feature *features;
@@ -24,12 +22,12 @@ typedef struct {
 
 static void sum_window(const job *self, size_t i, uint64_t seed, float *samples, front_sums sums) {
   const window_set *set = self->set;
-  size_t window = set->front->window;
+  const training_window *window = windows_spread(set, self->count, i);
   for (size_t c = 0; c < set->front->channel_count; c++) {
-    samples_read(set, windows_spread(set, self->count, i), c, samples);
-    if (self->varied) samples_vary(samples, window, c, seed, samples + window);
+    samples_read(set, window, c, samples);
+    if (self->varied) samples_vary(set, window, c, seed, samples);
     uint32_t *entries = sums.first + c * sums.stride;
-    for (size_t t = 0; t < window; t++)
+    for (size_t t = 0; t < set->front->window; t++)
       entries[t + 1] =
           entries[t] + (uint32_t)front_sample(&(front_channel){.scale = 1}, samples[t]);
   }
@@ -42,7 +40,7 @@ static bool total_window(void *context, unsigned worker, size_t i) {
   int64_t *totals = self->scratch + worker * self->feature_count;
   random_source random = {self->seed + i};
   sum_window(self, i, random_bits(&random),
-             self->samples + worker * CHANNEL_ROOM * self->set->front->window, sums);
+             self->samples + worker * SAMPLES_ROOM * self->set->front->window, sums);
   SIMD_PICK(front_totals)(self->features, self->feature_count, sums, totals);
   for (size_t f = 0; f < self->feature_count; f++) {
     double total = (double)totals[f];
@@ -68,7 +66,7 @@ dendra_status windows_totals(const window_set *set, size_t count, const front_fe
       .seed = random_bits(&(random_source){set->options->seed}),
       .sums = {calloc(threads * set->front->channel_count, stride * sizeof(uint32_t)), stride},
       .scratch = calloc(threads, feature_count * sizeof *self.scratch),
-      .samples = calloc(threads, CHANNEL_ROOM * set->front->window * sizeof *self.samples),
+      .samples = calloc(threads, SAMPLES_ROOM * set->front->window * sizeof *self.samples),
       .totals = out,
       .err = err};
   if (self.sums.first && self.scratch && self.samples)

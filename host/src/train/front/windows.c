@@ -22,12 +22,13 @@ typedef struct {
   row_range recording;
   ptrdiff_t first, last;
   row_range rows;
+  bool event;
 } stretch;
 
 typedef struct {
   window_set *set;
   stretch *stretches;
-  size_t count, room, events;
+  size_t count, room;
   size_t places, skipped; // of all the stretches' starts; rows in none of them
 } survey;
 
@@ -57,8 +58,8 @@ static stretch place_windows(row_range recording, row_range rows, size_t window)
   ptrdiff_t length = (ptrdiff_t)(rows.end - rows.first), spare = length - (ptrdiff_t)window;
   ptrdiff_t first = (ptrdiff_t)rows.first;
   ptrdiff_t reach = MIN((ptrdiff_t)((double)window * EVENT_REACH), (length - 1) / 2);
-  if (spare >= 2 * reach) return (stretch){recording, first, first + spare, rows};
-  return (stretch){recording, first + spare / 2 - reach, first + spare / 2 + reach, rows};
+  if (spare >= 2 * reach) return (stretch){recording, first, first + spare, rows, false};
+  return (stretch){recording, first + spare / 2 - reach, first + spare / 2 + reach, rows, true};
 }
 
 static dendra_status add_stretches(survey *self, row_range recording, dendra_error *err) {
@@ -71,7 +72,6 @@ static dendra_status add_stretches(survey *self, row_range recording, dendra_err
     if (!GROW(self->stretches, self->room, self->count + 1)) return fail_memory(err);
     stretch added = self->stretches[self->count++] = place_windows(recording, rows, window);
     self->places += (size_t)(added.last - added.first) + 1;
-    self->events += added.first < (ptrdiff_t)rows.first;
     self->skipped -= rows.end - rows.first;
   }
   return DENDRA_OK;
@@ -98,8 +98,8 @@ static dendra_status add_windows(survey *self, dendra_error *err) {
       ptrdiff_t start = MIN(from->first + (ptrdiff_t)place, from->last);
       size_t middle = (size_t)MAX(start + (ptrdiff_t)set->front->window / 2, 0);
       middle = MIN(MAX(middle, from->rows.first), from->rows.end - 1);
-      set->windows[set->count++] = (training_window){from->recording, start, middle, (uint32_t)s,
-                                                     random_below(&random, BEYONDS)};
+      set->windows[set->count++] = (training_window){
+          from->recording, start, middle, (uint32_t)s, random_below(&random, BEYONDS), from->event};
     }
   }
   return DENDRA_OK;
@@ -132,7 +132,6 @@ static dendra_status cut(survey *self, dendra_error *err) {
     first = MAX(end, first + 1);
   }
   TRY(check_classes(self, err));
-  self->set->events = 2 * self->events > self->count;
   if (self->skipped)
     monitor_note(&self->set->options->monitor,
                  "samples skipped for a gap, or for a recording or label too short for the "

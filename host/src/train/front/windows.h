@@ -17,6 +17,7 @@ typedef struct {
   size_t middle;   // the row that gives its label, target and weight
   uint32_t group;  // its stretch: the successive rows of one recording that have one label
   window_beyond beyond;
+  bool event; // its stretch is about a window long or shorter, as a gesture is
 } training_window;
 
 typedef struct {
@@ -25,7 +26,6 @@ typedef struct {
   const dendra_train_options *options;
   training_window *windows;
   size_t count, room;
-  bool events; // most stretches are about a window long or shorter, as gestures are
 } window_set;
 
 // Fills in the windows of a set whose other fields are set. Free them even after a failure.
@@ -33,11 +33,14 @@ dendra_status windows_cut(window_set *set, dendra_error *err);
 
 // ---- samples.c ----
 
+enum { SAMPLES_ROOM = 3 };
+
 // Writes one channel of a window, as the front end's integers.
 void samples_read(const window_set *set, const training_window *window, size_t channel, float *out);
 // Changes them a little, as another recording would. A seed makes the same change of strength and
-// tone in each channel. `scratch` has room for two windows.
-void samples_vary(float *samples, size_t count, size_t channel, uint64_t seed, float *scratch);
+// tone in each channel. `samples` has room for SAMPLES_ROOM windows, the rest as scratch.
+void samples_vary(const window_set *set, const training_window *window, size_t channel,
+                  uint64_t seed, float *samples);
 // Changes a count of a window's places by about one, as another phase would.
 double samples_vary_count(double count, random_source *random);
 
