@@ -8,7 +8,7 @@
 
 enum {
   VALUE_REACH = 1 << 13, // of a feature's training values, which leaves room for its guard
-  PAIRS_A_CLASS = 64,
+  PAIRS_A_CLASS = 384,
   LEAST_PAIRS = 1024,
   MOST_PAIRS = 4096
 };
