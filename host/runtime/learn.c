@@ -3,10 +3,10 @@
 // In codes. A seat's faces have slack, since successive examples vary less than later rows do.
 enum {
   BESIDE_SLACK = 42, // beside trained classes
-  ALONE_MARGIN = 40, // that a row needs, on average, when no trained class is left
+  ALONE_MARGIN = 9,  // that a row needs, on average, when no trained class is left
   NUDGE = 1,         // by which a trained class's face moves
   NEAR_MISS = 8,
-  OUTER_CODES = 32 // at each end, well beyond the training rows
+  OUTER_CODES = 80 // at each end: up to an eighth of the way into the training range
 };
 
 // Half the time that a fence and each of its faces take, where classifying a pair takes 1.
@@ -139,17 +139,19 @@ static void adapt(learn_state *self, size_t class_index, const uint8_t *codes) {
     nudge(self, &self->classes[rival.class_index], codes, -NUDGE);
 }
 
-// The guard goes one grade beyond an example, to leave room for its like. It also takes its first
-// grade for an example that it still accepts, if that lies near an end of the codes.
-static bool widen_guard(learn_state *self, const uint8_t *codes) {
+// The guard goes one grade beyond an example, to leave room for its like. A new class may reach
+// well past its examples, so the guard also takes its first grade on each side that they lie
+// toward.
+static bool widen_guard(learn_state *self, const uint8_t *codes, bool is_new_class) {
+  int32_t outer = is_new_class ? OUTER_CODES : 0;
   for (size_t f = 0; f < self->feature_count; f++)
     if (codes[f] < self->guards[f].least || codes[f] > self->guards[f].most) return false;
   for (size_t f = 0; f < self->feature_count; f++) {
     learn_guard *guard = &self->guards[f];
     int32_t code = codes[f], low = guard->lowest, high = guard->highest;
-    if (code < low || code < OUTER_CODES)
+    if (code < low || code < outer)
       low = runtime_min(low, runtime_min(code, guard->least + GUARD_GRADES) - 1);
-    if (code > high || code > CODE_MAX - OUTER_CODES)
+    if (code > high || code > CODE_MAX - outer)
       high = runtime_max(high, runtime_max(code, guard->most - GUARD_GRADES) + 1);
     guard->lowest = (uint8_t)runtime_max(low, guard->least);
     guard->highest = (uint8_t)runtime_min(high, guard->most);
@@ -171,9 +173,10 @@ RUNTIME_API int learn_enrol(learn_state *self, const char *name) {
 }
 
 RUNTIME_API bool learn_teach(learn_state *self, size_t class_index, const uint8_t *codes) {
-  if (!learn_uses(self, class_index) || !widen_guard(self, codes)) return false;
-  if (class_index < self->trained_count) adapt(self, class_index, codes);
-  else follow(self, class_index, codes);
+  bool is_new_class = class_index >= self->trained_count;
+  if (!learn_uses(self, class_index) || !widen_guard(self, codes, is_new_class)) return false;
+  if (is_new_class) follow(self, class_index, codes);
+  else adapt(self, class_index, codes);
   set_thresholds(self);
   return true;
 }

@@ -13,7 +13,7 @@
 enum {
   SAMPLED_ROWS = 101,
   PROFILED_ROWS = 256,
-  MEAN_SLACK = 64 // codes
+  MEAN_SLACK = 32 // codes
 };
 
 static dendra_status measure_score(const dendra_table *table, dendra_model *model,
