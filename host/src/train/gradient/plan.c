@@ -39,6 +39,7 @@ static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
 static const float LEAST_REJECT_LOGIT = 6, MOST_REJECT_LOGIT = 18;
 static const float REJECT_VOTE = 6;        // in codes, from each of a class's dendrites
+static const float BOLD_CROWD = 2.5F;      // the fewest rows a dendrite for more than the least
 static const float BOLD_SHARPENING = 0.5F; // as a share, at MOST_REJECT_LOGIT
 
 // Heavy strangers close to the real rows sharpen rejection, but take dendrites from the classes. A
@@ -150,11 +151,18 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
   return MAX(sharpness / sqrt(each), LEAST_CLASS_SCALE / each);
 }
 
+// A high "none of these" costs accuracy with few dendrites, or few rows for each. With two classes
+// the low totals crowd together, so that the folds' threshold would not suit the final net.
+static bool bears_high_reject(const net_shape *shape, const coded_table *table) {
+  return shape->votes && table->classes > 2 &&
+         shape->dendrites > CLASS_DENDRITES * table->classes &&
+         (double)table->rows >= BOLD_CROWD * (double)shape->dendrites;
+}
+
 // The higher "none of these" stands, the more dendrites must vote for each row. A total then falls
 // smoothly with the distance from its class, which also allows a sharper softmax.
 static void raise_reject_logit(descent_plan *plan, const fold *rows) {
   double each = (double)plan->shape.dendrites / (double)rows->table.classes;
-  if (each <= CLASS_DENDRITES) return;
   plan->reject_logit =
       MIN(MAX(REJECT_VOTE * each * plan->scale, LEAST_REJECT_LOGIT), MOST_REJECT_LOGIT);
   double rise =
@@ -183,8 +191,8 @@ descent_plan plan_descent(const fold *rows, const model_room *room,
   plan.shape.votes = votes;
   plan.steps = steps_for(rows->table.rows, plan.shape.dendrites, options->epochs);
   plan.scale = scale_for(&plan.shape, rows, style);
-  bool classifies = rows->table.classes > 1 && !rows->table.goals.targets;
-  if (votes && classifies && style == RECIPE_SMOOTH) raise_reject_logit(&plan, rows);
+  if (style == RECIPE_SMOOTH && bears_high_reject(&plan.shape, &rows->table))
+    raise_reject_logit(&plan, rows);
   return plan;
 }
 
