@@ -9,6 +9,8 @@
 enum {
   VALUE_REACH = 1 << 13, // of a feature's training values, which leaves room for its guard
   PAIRS_A_CLASS = 384,
+  // A model with spare room lies in RAM, and its classes must not outvote a new one.
+  LEARNING_PAIRS_A_CLASS = 64,
   LEAST_PAIRS = 1024,
   MOST_PAIRS = 4096
 };
@@ -158,8 +160,9 @@ static dendra_status train(training *self, dendra_model **out, dendra_error *err
   TRY(choose_features(self, err));
   TRY(make_table(self, err));
   dendra_train_options options = *self->set.options;
+  size_t each = options.spare ? LEARNING_PAIRS_A_CLASS : PAIRS_A_CLASS;
   if (!options.pairs && !options.board)
-    options.pairs = MIN(MAX(PAIRS_A_CLASS * self->table->class_count, LEAST_PAIRS), MOST_PAIRS);
+    options.pairs = MIN(MAX(each * self->table->class_count, LEAST_PAIRS), MOST_PAIRS);
   TRY(train_table(self->table, options, out, err));
   return attach_front(self, *out, err);
 }
