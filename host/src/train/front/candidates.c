@@ -93,12 +93,12 @@ static void split_by_class(candidates *self, size_t f, const uint32_t *classes) 
 }
 
 static dendra_status allocate(candidates *self, const window_set *set, dendra_error *err) {
-  size_t room = self->count;
+  size_t room = MAX(self->count, 1);
   for (size_t f = 0; f < self->count; f++) room += may_be_relative(&self->features[f]);
   front_feature *features = reallocarray(self->features, room, sizeof *features);
   if (!features) return fail_memory(err);
   self->features = features;
-  size_t affordable = MIN(MOST_SAMPLES / set->front->window, MOST_TOTALS / MAX(room, 1));
+  size_t affordable = MIN(MOST_SAMPLES / set->front->window, MOST_TOTALS / room);
   self->windows = MIN(set->count, MIN(MAX(affordable, LEAST_WINDOWS), MOST_WINDOWS));
   self->class_count = set->samples->labels ? set->samples->class_count : TARGET_CLASSES;
   self->varies = calloc(room, sizeof *self->varies);
