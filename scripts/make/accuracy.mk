@@ -6,5 +6,4 @@ accuracy: DATA ?= tests/data
 accuracy: ## measure the trainer beside boosted trees and a forest on the tables in DATA
 	@VENV=$(VENV) scripts/setup build test bench
 	@$(MAKE) $(BUILD)/dendra
-	@mkdir -p $(BUILD)/bench
 	@$(PYTHON) scripts/bench/accuracy.py '$(DATA)' --parts $(PARTS) --tables $(TABLES)

@@ -38,9 +38,9 @@ static const float MOST_SOFTENING = 5;
 static const float LEAST_CLASS_SCALE = 0.24F;
 static const float LATTICE_SCALE = 0.45F;
 static const float LEAST_REJECT_LOGIT = 6, MOST_REJECT_LOGIT = 18;
-static const float REJECT_VOTE = 6;        // in codes, from each of a class's dendrites
-static const float BOLD_CROWD = 2.5F;      // the fewest rows a dendrite for more than the least
-static const float BOLD_SHARPENING = 0.5F; // as a share, at MOST_REJECT_LOGIT
+static const float REJECT_VOTE = 6;      // in codes, from each of a class's dendrites
+static const float RAISING_CROWD = 2.5F; // rows a dendrite; with fewer, the logit stays the least
+static const float RAISED_SHARPENING = 0.5F; // as a share, at MOST_REJECT_LOGIT
 
 // Heavy strangers close to the real rows sharpen rejection, but take dendrites from the classes. A
 // net gets them in full with ROOMY_CROWD rows a dendrite, and light, far ones with PACKED_CROWD.
@@ -156,7 +156,7 @@ static double scale_for(const net_shape *shape, const fold *rows, recipe style) 
 static bool bears_high_reject(const net_shape *shape, const coded_table *table) {
   return shape->votes && table->classes > 2 &&
          shape->dendrites > CLASS_DENDRITES * table->classes &&
-         (double)table->rows >= BOLD_CROWD * (double)shape->dendrites;
+         (double)table->rows >= RAISING_CROWD * (double)shape->dendrites;
 }
 
 // The higher "none of these" stands, the more dendrites must vote for each row. A total then falls
@@ -167,7 +167,7 @@ static void raise_reject_logit(descent_plan *plan, const fold *rows) {
       MIN(MAX(REJECT_VOTE * each * plan->scale, LEAST_REJECT_LOGIT), MOST_REJECT_LOGIT);
   double rise =
       (plan->reject_logit - LEAST_REJECT_LOGIT) / (MOST_REJECT_LOGIT - LEAST_REJECT_LOGIT);
-  plan->scale *= 1 + BOLD_SHARPENING * rise / fold_doubt(rows);
+  plan->scale *= 1 + RAISED_SHARPENING * rise / fold_doubt(rows);
 }
 
 static sampler_plan sampling_for(const net_shape *shape, const fold *rows, recipe style) {
