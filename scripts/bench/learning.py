@@ -40,7 +40,9 @@ class Signals:
         self.name, window, hop = setting.split(":")
         self.window, self.hop = int(window), int(hop)
         self.test_path = folder / f"{self.name}_test.csv"
-        self.train = recordings_of(pd.read_csv(folder / f"{self.name}_train.csv"))
+        self.train_path = folder / f"{self.name}_train.csv"
+        self.sizes = "--window", self.window, "--hop", self.hop
+        self.train = recordings_of(pd.read_csv(self.train_path))
         self.classes = sorted({each["class"].iloc[0] for each in self.train})
         self.whole = self.model_without(None)
 
@@ -48,8 +50,7 @@ class Signals:
         model = WORK / f"{self.name}-without-{withheld}.json"
         if not model.exists():
             kept = save([r for r in self.train if r["class"].iloc[0] != withheld], "train.csv")
-            sizes = "--window", self.window, "--hop", self.hop, "--spare", len(self.classes)
-            dendra("train", kept, *sizes, "-o", model)
+            dendra("train", kept, *self.sizes, "--spare", len(self.classes), "-o", model)
         return model
 
     def examples(self, label: object, count: int) -> Iterator[list[Any]]:
@@ -127,8 +128,10 @@ def from_nothing(signals: Signals) -> dict[str, float]:
     ]
     shuffled = [windows[i] for i in np.random.default_rng(1).permutation(len(windows))]
     in_turn = sorted(signals.train, key=lambda each: each["class"].iloc[0])
+    dendra("train", signals.train_path, *signals.sizes, "-o", WORK / "plain.json")
     return {
-        "train": signals.figures(signals.whole)["accuracy"],
+        "train": signals.figures(WORK / "plain.json")["accuracy"],
+        "with --spare": signals.figures(signals.whole)["accuracy"],
         "one shuffled pass": signals.taught(signals.whole, shuffled, "--afresh")["accuracy"],
         "class by class": signals.taught(signals.whole, in_turn, "--afresh")["accuracy"],
     }
