@@ -1,8 +1,8 @@
 #include "learn.h"
 
-// In codes. A seat's faces have slack, since successive examples vary less than later rows do.
+// In codes.
 enum {
-  BESIDE_SLACK = 42, // beside trained classes
+  BESIDE_SLACK = 42, // of a seat's faces: successive examples vary less than later rows do
   ALONE_MARGIN = 9,  // that a row needs, on average, when no trained class is left
   NUDGE = 1,         // by which a trained class's face moves
   NEAR_MISS = 8,
@@ -177,7 +177,6 @@ RUNTIME_API bool learn_teach(learn_state *self, size_t class_index, const uint8_
   if (!learn_uses(self, class_index) || !widen_guard(self, codes, is_new_class)) return false;
   if (is_new_class) follow(self, class_index, codes);
   else adapt(self, class_index, codes);
-  set_thresholds(self);
   return true;
 }
 

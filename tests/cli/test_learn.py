@@ -124,6 +124,17 @@ def test_normal_is_learnt_afresh(model, table, learn, figures):
     assert result["reject_rate"] <= 0.05 and result["false_accept_rate"] <= 0.05
 
 
+def test_more_examples_keep_a_calibrated_threshold(dendra, model, table, learn, tmp_path):
+    own, set_by_rows = learn(model, table(["stuck"], 40, 2), "--afresh"), tmp_path / "set.json"
+    dendra("calibrate", own, table(["stuck"], 100, 3), "--reject", 0.1, "-o", set_by_rows)
+    later = learn(set_by_rows, table(["stuck"], 5, 4), name="later")
+    first, second, third = (
+        json.loads(each.read_text())["neurons"][0]["threshold"]
+        for each in (own, set_by_rows, later)
+    )
+    assert first != second == third
+
+
 def test_a_full_model_says_so_until_a_class_is_forgotten(dendra, model, table, learn, tmp_path):
     full = learn(model, table(["stuck", "hot"], 5, 2), name="full")
     more = table(["hot"], 5, 3), "--class", "warm"
