@@ -12,7 +12,7 @@
 
 dendra_status learning_check_kind(const dendra_model *model, dendra_error *err) {
   bool votes = model->output == DENDRA_OUTPUT_CLASS && model->class_count == model->neuron_count &&
-               model->margin_count && strcmp(model->method, "typed") != 0;
+               model->margin_count && !model_is_typed(model);
   for (const model_neuron *each = model->neurons; each < model->neurons + model->neuron_count;
        each++)
     votes &= each->soma == SOMA_VOTE && !each->inhibitory && !each->strict;
