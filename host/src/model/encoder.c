@@ -42,11 +42,10 @@ static search_span all_searches(const encoder *self) {
 }
 
 void encoder_rows(const encoder *self, const dendra_rows *rows, uint8_t *codes, size_t stride) {
+  code_target target = {codes, NULL, stride, 1};
   if (rows->format != DENDRA_CODES && rows->count < ROWS_WORTH_VECTORS)
     encode_singly(self->model, *rows, codes, stride);
-  else
-    WIDE_AT(self->level, encode_rows)
-    (self, all_searches(self), rows, (code_target){codes, NULL, stride, 1});
+  else WIDE_AT(self->level, encode_rows)(self, all_searches(self), rows, target);
 }
 
 void encoder_tile(const encoder *self, const dendra_rows *rows, const bool *wanted, uint8_t *lines,

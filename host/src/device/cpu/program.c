@@ -145,13 +145,12 @@ static void classify_span(const cpu_program *program, uint8_t *room, const backe
   const room_plan *plan = &program->plan;
   bool *unusual = sieve_takes(&program->sieve, &rows) ? (bool *)(room + plan->unusual) : NULL;
   tile in = {count, room, room + plan->refused, room + plan->planes, unusual};
+  simd_level level = program->level;
   if (unusual)
-    WIDE_AT(program->level, sift_rows)
-    (&program->sieve, &rows, room + plan->sieve, in.planes, unusual);
+    WIDE_AT(level, sift_rows)(&program->sieve, &rows, room + plan->sieve, in.planes, unusual);
   encoder_tile(program->coder, &rows, unusual, room, room + plan->refused);
   tile_strays strays;
-  WIDE_AT(program->level, classify_tile)
-  (&program->tiles, &in, job->answers + first, scores, &strays);
+  WIDE_AT(level, classify_tile)(&program->tiles, &in, job->answers + first, scores, &strays);
   for (size_t i = 0; i < strays.count; i++)
     classify_row(program, room, job, first + strays.rows[i]);
 }
