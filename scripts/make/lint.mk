@@ -2,7 +2,7 @@
 
 CODE_FOLDERS := $(wildcard host driver sim tests scripts)
 C_FILES = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp' -o -name '*.hpp')
-SHELL_FILES = .ci/run $(shell grep -rlE '^.!/.*\b(ba)?sh$$' scripts tests)
+SHELL_FILES = .ci/run $(shell grep -rIlE '^.!/.*\b(ba)?sh$$' scripts tests)
 FILES ?= $(C_FILES)
 
 LINTS += lint-layers lint-runtime lint-format tidy lint-shell lint-python
