@@ -111,7 +111,8 @@ def tables(report: Report, folders: list[Path], out: Path) -> None:
         for method in ("merging", "elimination"):
             measure_trainer(report, folder, name, method, out)
     iris = (out / "iris-elimination.json", TEST_DATA / "iris_train.csv")
-    dendra("plot", *iris, "-o", out / "iris-slice.png", "--title", "Iris, by elimination")
+    view = "--x", "petal_length", "--y", "petal_width", "--at", "sepal_width=3"
+    dendra("plot", *iris, *view, "-o", out / "iris-slice.png", "--title", "Iris, by elimination")
 
 
 def main(out: Path, *data: Path) -> int:
